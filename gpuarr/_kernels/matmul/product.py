@@ -1,0 +1,41 @@
+"""The request that every matmul kernel serves."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from ..._runtime.context import Buffer
+
+Precision = Literal["ieee", "split", "tf32"]
+
+
+class Matrices(NamedTuple):
+    """A stack of matrices in a buffer. The numbers count elements; strides may be 0 or negative."""
+
+    buffer: Buffer
+    offset: int
+    batch_stride: int
+    row_stride: int
+    column_stride: int
+
+
+class Product(NamedTuple):
+    """`c = alpha * a @ b + beta * c` for `batch` stacked (m, k) and (k, n) matrices of one dtype.
+
+    No size is 0, `c` overlaps neither operand, and with `beta == 0` it is never read.
+    """
+
+    dtype: np.dtype[Any]
+    batch: int
+    m: int
+    n: int
+    k: int
+    a: Matrices
+    b: Matrices
+    c: Matrices
+    alpha: complex = 1
+    beta: complex = 0
+    precision: Precision = "ieee"

@@ -1,0 +1,1 @@
+"""Discovery, selection, memory, programs, transfers and profiles: the only user of pyopencl."""

@@ -1,0 +1,112 @@
+"""What a device is and can do. No other module looks at a vendor's name."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+Kind = Literal["discrete GPU", "integrated GPU", "CPU"]
+
+# Bits of CL_DEVICE_TYPE and CL_DEVICE_SINGLE_FP_CONFIG.
+_TYPE_CPU = 1 << 1
+_FP_DENORM, _FP_FMA, _FP_EXACT_DIVIDE_SQRT = 1 << 0, 1 << 5, 1 << 7
+
+_VENDOR_PATTERNS = {
+    "nvidia": r"nvidia",
+    "amd": r"\bamd\b|advanced micro devices",
+    "intel": r"\bintel\b",
+    "apple": r"\bapple\b",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Capabilities:
+    name: str
+    vendor: str
+    """`nvidia`, `amd`, `intel`, `apple`, `pocl` (any CPU through PoCL) or `other`."""
+    kind: Kind
+    platform: str
+    platform_version: str
+    driver_version: str
+    compute_units: int
+    max_group_size: int
+    local_memory: int
+    global_memory: int
+    max_buffer: int
+    max_argument_bytes: int
+    vector_bytes: int
+    """Width of a CPU's SIMD registers."""
+    has_float64: bool
+    has_denormals: bool
+    has_fma: bool
+    exact_divide_sqrt: bool
+    """float32 division and square root can be correctly rounded."""
+    unified_memory: bool
+    cpu_kernels: bool
+    """Use the kernels that give each work-item a long chunk, not the GPU-shaped ones."""
+    cuda_capability: tuple[int, int] | None
+    """Set where NVIDIA's own compiler, which takes inline PTX, builds the programs."""
+    is_pocl: bool
+    is_generic_driver: bool
+    """Mesa, PoCL or a simulator: a vendor's own driver for the same device is preferred."""
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes when compiled programs or tuning results stop being valid."""
+        # Apple never changes its driver version, so the platform version is needed too.
+        return "|".join((self.name, self.platform, self.platform_version, self.driver_version))
+
+
+def describe(info: Mapping[str, Any]) -> Capabilities:
+    """Interpret a driver's answers, keyed by pyopencl's names for the device queries."""
+    platform = info["platform_name"].strip()
+    is_pocl = platform == "Portable Computing Language"
+    # Oclgrind claims every type. It and Mesa's llvmpipe run work-items as a GPU does.
+    runs_like_gpu = platform in ("Oclgrind", "rusticl", "Clover")
+    is_cpu = bool(info["type"] & _TYPE_CPU)
+    unified = is_cpu or bool(info.get("host_unified_memory"))
+    kind: Kind = "CPU" if is_cpu else "integrated GPU" if unified else "discrete GPU"
+
+    name = " ".join(info["name"].split())
+    if board := (info.get("board_name_amd") or "").strip():
+        name = f"{board} ({name})"  # AMD's own name is the architecture, such as gfx1102.
+
+    cuda_capability = None
+    if platform == "NVIDIA CUDA" and "compute_capability_major_nv" in info:
+        cuda_capability = info["compute_capability_major_nv"], info["compute_capability_minor_nv"]
+
+    float_config = info["single_fp_config"]
+    return Capabilities(
+        name=name,
+        vendor="pocl" if is_pocl and is_cpu else _vendor(info["vendor"]),
+        kind=kind,
+        platform=platform,
+        platform_version=" ".join(info["platform_version"].split()),
+        driver_version=info["driver_version"].strip(),
+        compute_units=info["max_compute_units"],
+        max_group_size=info["max_work_group_size"],
+        local_memory=info["local_mem_size"],
+        global_memory=info["global_mem_size"],
+        max_buffer=info["max_mem_alloc_size"],
+        max_argument_bytes=info["max_parameter_size"],
+        vector_bytes=max(16, 4 * info["native_vector_width_float"]),
+        # Apple reports a vector width for doubles that it does not have.
+        has_float64="cl_khr_fp64" in info["extensions"].split(),
+        has_denormals=bool(float_config & _FP_DENORM),
+        has_fma=bool(float_config & _FP_FMA),
+        exact_divide_sqrt=bool(float_config & _FP_EXACT_DIVIDE_SQRT),
+        unified_memory=unified,
+        cpu_kernels=is_cpu and not runs_like_gpu,
+        cuda_capability=cuda_capability,
+        is_pocl=is_pocl,
+        is_generic_driver=is_pocl or runs_like_gpu,
+    )
+
+
+def _vendor(reported: str) -> str:
+    for vendor, pattern in _VENDOR_PATTERNS.items():
+        if re.search(pattern, reported, re.IGNORECASE):
+            return vendor
+    return "other"

@@ -1,0 +1,193 @@
+"""An opened device: its queue, memory pool and kernels."""
+
+from __future__ import annotations
+
+import functools
+import threading
+import time
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+import pyopencl as cl
+from numpy.typing import NDArray
+from pyopencl.tools import ImmediateAllocator, MemoryPool
+
+from . import pinned, profile, sources
+from .capabilities import Capabilities
+from .errors import OutOfMemoryError, translate
+from .programs import BinaryEdit, Kernel, build_kernel
+
+Buffer: TypeAlias = Any
+"""Device memory. It returns to the pool with its last reference."""
+
+_QUEUE_DEPTH = 512
+"""The host runs at most twice this many launches ahead, which bounds the driver's memory."""
+
+
+class Evaluation:
+    """Work that has been handed to a device."""
+
+    __module__ = "gpuarr"
+    __slots__ = ("_events",)
+
+    def __init__(self, events: Mapping[Context, Any]) -> None:
+        self._events = events
+
+    def wait(self) -> None:
+        """Block until the work has finished."""
+        for context, event in self._events.items():
+            context.wait(event)
+
+    def done(self) -> bool:
+        """Whether the work has finished."""
+        return all(context.is_done(event) for context, event in self._events.items())
+
+
+class Context:
+    """Everything runs on one in-order queue, so a freed buffer can be reused at once."""
+
+    def __init__(self, handle: Any, capabilities: Capabilities, device: Any = None) -> None:
+        self.handle = handle
+        self.capabilities = capabilities
+        self.device = device
+        """The public `Device` that this context belongs to."""
+        self.lock = threading.RLock()
+        try:
+            self.cl_context = cl.Context([handle])
+            self.queue = cl.CommandQueue(self.cl_context)
+            self._last_event: Any = cl.enqueue_marker(self.queue)
+        except cl.Error as error:
+            raise self.translate(error) from None
+        # The immediate allocator reports exhaustion here, not at some later launch.
+        self.pool = MemoryPool(ImmediateAllocator(self.queue))
+        self._kernels: dict[tuple[str, str], Kernel] = {}
+        self._checkpoint = self._last_event
+        self._until_checkpoint = _QUEUE_DEPTH
+
+    def translate(self, error: Exception) -> Exception:
+        return translate(error, self.capabilities.name)
+
+    def kernel(
+        self,
+        name: str,
+        files: Sequence[str],
+        defines: Mapping[str, object],
+        edit: BinaryEdit | None = None,
+    ) -> Kernel:
+        """The kernel `name` of the program made of `defines` and `files` from `cl/`.
+
+        `edit` changes the compiler's output before it is cached and loaded. Assembling the source
+        takes far longer than a launch, so callers keep the kernel.
+        """
+        device = self.capabilities
+        about_device = {
+            "CPU_KERNELS": device.cpu_kernels,
+            "HAS_FLOAT64": device.has_float64,
+            "HAS_FMA": device.has_fma,
+            "VECTOR_BYTES": device.vector_bytes,
+        }
+        source = sources.assemble(files, {**about_device, **defines})
+        with self.lock:
+            if (name, source) not in self._kernels:
+                self._kernels[name, source] = build_kernel(self, name, source, edit)
+            return self._kernels[name, source]
+
+    def check_size(self, size: int) -> None:
+        # NVIDIA grants a larger buffer, and loses the context when its end is touched.
+        if size > self.capabilities.max_buffer:
+            raise OutOfMemoryError(
+                f"An array of {size:,} bytes is larger than the largest buffer of "
+                f"{self.capabilities.name}, {self.capabilities.max_buffer:,} bytes. "
+                "Split it, or use a smaller dtype."
+            )
+
+    def allocate(self, size: int) -> Buffer:
+        self.check_size(size)
+        try:
+            if size * 9 > self.capabilities.max_buffer * 8:
+                # The pool would round the size up past the limit.
+                return cl.Buffer(self.cl_context, cl.mem_flags.READ_WRITE, size)
+            return self.pool.allocate(size or 1)
+        except cl.Error as error:
+            raise self.translate(error) from None
+
+    def allocate_pinned(self, size: int) -> pinned.Bytes:
+        self.check_size(size)
+        try:
+            return pinned.allocate(self.queue, size)
+        except cl.Error as error:
+            raise self.translate(error) from None
+
+    def upload(self, buffer: Buffer, host: NDArray[Any], offset: int = 0) -> None:
+        """Copy a C-contiguous array to byte `offset` of `buffer`, and wait."""
+        self._transfer(buffer, offset, host, to_device=True)
+
+    def download(self, host: NDArray[Any], buffer: Buffer, offset: int = 0) -> None:
+        """Fill a C-contiguous array from byte `offset` of `buffer`, and wait."""
+        self._transfer(buffer, offset, host, to_device=False)
+
+    def _transfer(self, buffer: Buffer, offset: int, host: NDArray[Any], to_device: bool) -> None:
+        if not host.size:
+            return
+        start = time.perf_counter()
+        try:
+            if self._should_stage(host):
+                with self.lock:
+                    flat = host.reshape(-1).view(np.uint8)
+                    self._staging.transfer(buffer, offset, flat, to_device=to_device)
+            elif to_device:
+                cl.enqueue_copy(self.queue, buffer, host, dst_offset=offset)
+            else:
+                cl.enqueue_copy(self.queue, host, buffer, src_offset=offset)
+        except cl.Error as error:
+            raise self.translate(error) from None
+        if profile.active:
+            kind: profile.RecordKind = "upload" if to_device else "download"
+            profile.record(kind, kind, host.nbytes, time.perf_counter() - start)
+
+    def _should_stage(self, host: NDArray[Any]) -> bool:
+        return (
+            host.nbytes >= pinned.STAGE_FROM
+            and not self.capabilities.unified_memory
+            and not pinned.is_pinned(host)
+        )
+
+    @functools.cached_property
+    def _staging(self) -> pinned.Staging:
+        return pinned.Staging(self.queue)
+
+    def enqueued(self, event: Any) -> None:
+        """Note a launch. The caller holds the lock."""
+        self._last_event = event
+        self._until_checkpoint -= 1
+        if not self._until_checkpoint:
+            earlier, self._checkpoint = self._checkpoint, event
+            self._until_checkpoint = _QUEUE_DEPTH
+            self.wait(earlier)
+
+    def flush(self) -> Any:
+        """Start everything enqueued so far, and return the event of its end."""
+        try:
+            self.queue.flush()
+        except cl.Error as error:
+            raise self.translate(error) from None
+        return self._last_event
+
+    def finish(self) -> None:
+        self.wait(self.flush())
+
+    def wait(self, event: Any) -> None:
+        try:
+            event.wait()
+        except cl.Error as error:
+            raise self.translate(error) from None
+
+    def is_done(self, event: Any) -> bool:
+        try:
+            status = event.command_execution_status
+        except cl.Error as error:
+            raise self.translate(error) from None
+        if status < 0:
+            self.wait(event)  # Raises the failure.
+        return bool(status == cl.command_execution_status.COMPLETE)

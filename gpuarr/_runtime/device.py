@@ -1,0 +1,165 @@
+"""Devices as users see them, and which one is current."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+import os
+import sys
+import threading
+from collections.abc import Iterator
+from contextvars import ContextVar
+from typing import TYPE_CHECKING
+
+from . import selection
+from .errors import NoDeviceError
+
+if TYPE_CHECKING:
+    from .context import Context
+    from .discovery import Found
+
+# The modules that load pyopencl are imported where they are used: `import gpuarr` must not
+# touch a driver.
+
+_entered: ContextVar[tuple[Device, ...]] = ContextVar("gpuarr devices", default=())
+_lock = threading.RLock()
+
+
+class Device:
+    """An OpenCL device. Inside `with device:`, new arrays go to it.
+
+    Get one from `gpuarr.device` or `gpuarr.devices`.
+    """
+
+    __module__ = "gpuarr"
+
+    def __init__(self, found: Found) -> None:
+        self._found = found
+        self._capabilities = found.capabilities
+        self._opened: Context | None = None
+
+    @property
+    def name(self) -> str:
+        return self._capabilities.name
+
+    @property
+    def vendor(self) -> str:
+        """`nvidia`, `amd`, `intel`, `apple`, `pocl` (any CPU through PoCL) or `other`."""
+        return self._capabilities.vendor
+
+    @property
+    def kind(self) -> str:
+        """`discrete GPU`, `integrated GPU` or `CPU`."""
+        return self._capabilities.kind
+
+    @property
+    def has_float64(self) -> bool:
+        return self._capabilities.has_float64
+
+    def __enter__(self) -> Device:
+        _entered.set((*_entered.get(), self))
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        _entered.set(_entered.get()[:-1])
+
+    def __repr__(self) -> str:
+        return f"<Device {self.name} ({self.kind}, {self._capabilities.platform})>"
+
+    @property
+    def _context(self) -> Context:
+        if self._opened is None:
+            from .context import Context
+
+            with _lock:
+                if self._opened is None:
+                    self._opened = Context(self._found.handle, self._capabilities, self)
+        return self._opened
+
+    @functools.cached_property
+    def _problem(self) -> str | None:
+        """Why the device cannot be used, with the fix."""
+        if self._found.problem is None and self.vendor == "pocl":
+            from . import pocl_check
+
+            return pocl_check.problem(self._capabilities)
+        return self._found.problem
+
+
+def devices() -> list[Device]:
+    """The usable devices, best first."""
+    return list(_usable(""))
+
+
+def device(spec: str | int | Device | None = None) -> Device:
+    """The device that `spec` names, for use as a context manager.
+
+    A spec is `nvidia`, `amd`, `intel`, `apple`, `pocl`, `gpu`, `cpu`, part of a name, or an index
+    into `devices()`; `nvidia:1` is the second match. Without one, the environment variable
+    `GPUARR_DEVICE` decides, and without that the best device is used.
+    """
+    if isinstance(spec, Device):
+        return spec
+    if spec is None:
+        return _select(os.environ.get("GPUARR_DEVICE", ""), "GPUARR_DEVICE=")
+    return _select(str(spec), "")
+
+
+def current_device() -> Device:
+    """The device that new arrays go to."""
+    entered = _entered.get()
+    return entered[-1] if entered else device()
+
+
+def context_for(spec: str | int | Device | None) -> Context:
+    """The opened device for a function's `device=` argument."""
+    return (current_device() if spec is None else device(spec))._context
+
+
+def unusable_devices() -> list[Device]:
+    """Devices with a problem, once for each driver that offers them."""
+    broken = (each for each in _discovered() if each._problem)
+    return list({(each._found.hardware, each._capabilities): each for each in broken}.values())
+
+
+def _discovered() -> list[Device]:
+    with _lock:
+        return _discover_once()
+
+
+@functools.cache
+def _discover_once() -> list[Device]:
+    from .discovery import discover
+
+    ranked = sorted(discover(), key=lambda found: selection.rank(found.capabilities))
+    return [Device(found) for found in ranked]
+
+
+def _usable(pattern: str) -> Iterator[Device]:
+    """Lazy, so that choosing a GPU never waits for the trial of PoCL."""
+    seen = set()
+    for each in _discovered():
+        hardware = each._found.hardware
+        wanted = hardware not in seen and selection.matches(pattern, each._capabilities)
+        if wanted and not each._problem:
+            seen.add(hardware)
+            yield each
+
+
+@functools.cache
+def _select(spec: str, origin: str) -> Device:
+    pattern, position = selection.parse(spec)
+    for match in itertools.islice(_usable(pattern), position, None):
+        return match
+
+    usable = [each._capabilities for each in devices()]
+    if usable:
+        lines = [f"No usable OpenCL device matches {origin}{spec!r}. These exist:"]
+        lines += [
+            f"  {index}  {selection.spec_for(index, usable):<9} {each.name}"
+            for index, each in enumerate(usable)
+        ]
+    else:
+        lines = [f"No usable OpenCL device was found. {selection.install_step(sys.platform)}"]
+    lines += [f"Unusable: {each.name}. {each._problem}" for each in unusable_devices()]
+    raise NoDeviceError("\n".join(lines))

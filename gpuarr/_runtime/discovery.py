@@ -1,0 +1,101 @@
+"""Asks the installed OpenCL drivers which devices exist."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import pyopencl as cl
+
+from .capabilities import Capabilities, describe
+
+_QUERIES = (
+    "name",
+    "vendor",
+    "type",
+    "driver_version",
+    "extensions",
+    "available",
+    "compiler_available",
+    "host_unified_memory",
+    "max_compute_units",
+    "max_work_group_size",
+    "local_mem_size",
+    "global_mem_size",
+    "max_mem_alloc_size",
+    "max_parameter_size",
+    "native_vector_width_float",
+    "single_fp_config",
+)
+_EXTENSION_QUERIES = {
+    "cl_nv_device_attribute_query": ("compute_capability_major_nv", "compute_capability_minor_nv"),
+    "cl_amd_device_attribute_query": ("board_name_amd",),
+    "cl_khr_pci_bus_info": ("pci_bus_info_khr",),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    """One device under one driver."""
+
+    handle: Any
+    capabilities: Capabilities
+    hardware: Hashable
+    """Equal for entries that are the same piece of hardware."""
+    problem: str | None = None
+    """Why the driver itself says that the device cannot be used."""
+
+
+def discover() -> list[Found]:
+    """Every device of every platform, in the loader's order."""
+    # PoCL otherwise compiles each kernel again for small and for large grids, at launch, and
+    # leaves those builds out of the binaries that we cache.
+    os.environ.setdefault("POCL_WORK_GROUP_SPECIALIZATION", "0")
+    return [found for platform in _or_none(cl.get_platforms) for found in _devices_of(platform)]
+
+
+def _or_none(query: Any) -> list[Any]:
+    """Drivers report "there are none" as an error."""
+    try:
+        return list(query())
+    except cl.Error:
+        return []
+
+
+def _devices_of(platform: Any) -> Iterator[Found]:
+    for position, handle in enumerate(_or_none(platform.get_devices)):
+        info = _query(handle)
+        info.update(platform_name=platform.name, platform_version=platform.version)
+        capabilities = describe(info)
+
+        hardware: Hashable
+        if capabilities.vendor == "pocl":
+            hardware = ("pocl", position)  # Each PoCL version names the CPU in its own way.
+        elif (pci := info.get("pci_bus_info_khr")) is not None:
+            hardware = (pci.pci_domain, pci.pci_bus, pci.pci_device, pci.pci_function)
+        else:
+            hardware = (capabilities.platform, capabilities.name, position)
+
+        problem = None
+        if not info["available"]:
+            problem = "Its driver reports it as not available; another program may hold it."
+        elif not info["compiler_available"]:
+            problem = "Its driver has no OpenCL C compiler. Install the vendor's full driver."
+        yield Found(handle, capabilities, hardware, problem)
+
+
+def _query(handle: Any) -> dict[str, Any]:
+    extensions = handle.extensions.split()
+    names = list(_QUERIES)
+    for extension, more in _EXTENSION_QUERIES.items():
+        if extension in extensions:
+            names += more
+    info = {}
+    for name in names:
+        # Drivers leave deprecated and optional queries unanswered.
+        with contextlib.suppress(cl.Error, AttributeError):
+            info[name] = getattr(handle, name)
+    return info

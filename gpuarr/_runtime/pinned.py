@@ -1,0 +1,66 @@
+"""Page-locked host memory, which a discrete GPU reads and writes several times faster."""
+
+from __future__ import annotations
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+import pyopencl as cl
+from numpy.typing import NDArray
+
+Bytes = NDArray[np.uint8]
+
+CHUNK = 4 << 20
+STAGE_FROM = 4 * CHUNK
+"""Smaller transfers are left to the driver."""
+_MAX_THREADS = 8
+
+
+def allocate(queue: Any, size: int) -> Bytes:
+    """Pinned memory that is freed with the last view of the returned array."""
+    flags = cl.mem_flags.READ_WRITE | cl.mem_flags.ALLOC_HOST_PTR
+    buffer = cl.Buffer(queue.context, flags, max(size, 1))
+    access = cl.map_flags.READ | cl.map_flags.WRITE
+    mapped, _ = cl.enqueue_map_buffer(queue, buffer, access, 0, (max(size, 1),), np.uint8)
+    return mapped[:size]
+
+
+def is_pinned(array: NDArray[Any]) -> bool:
+    owner: object = array
+    while isinstance(owner, np.ndarray):
+        owner = owner.base
+    return isinstance(owner, cl.MemoryMap)
+
+
+class Staging:
+    """Moves ordinary memory through pinned slots.
+
+    One thread cannot copy as fast as the bus, so each of several threads owns a slot and takes
+    every n-th chunk. While one chunk is on the bus, the others are being copied.
+    """
+
+    def __init__(self, queue: Any) -> None:
+        threads = min(_MAX_THREADS, max(2, os.cpu_count() or 2))
+        self._queue = queue
+        self._slots = np.split(allocate(queue, threads * CHUNK), threads)
+
+    def transfer(self, buffer: Any, offset: int, host: Bytes, *, to_device: bool) -> None:
+        def work(thread: int) -> None:
+            for start in range(thread * CHUNK, host.size, len(self._slots) * CHUNK):
+                chunk = host[start : start + CHUNK]
+                slot = self._slots[thread][: chunk.size]
+                if to_device:
+                    slot[:] = chunk
+                    cl.enqueue_copy(
+                        self._queue, buffer, slot, dst_offset=offset + start, is_blocking=False
+                    ).wait()
+                else:
+                    cl.enqueue_copy(
+                        self._queue, slot, buffer, src_offset=offset + start, is_blocking=False
+                    ).wait()
+                    chunk[:] = slot
+
+        with ThreadPoolExecutor(len(self._slots)) as threads:
+            list(threads.map(work, range(len(self._slots))))

@@ -1,0 +1,77 @@
+"""Finds out whether a PoCL installation can run a kernel.
+
+A PoCL that cannot link aborts the process or silently skips the kernel, so the trial runs in a
+child process. A success is remembered until the driver, the CPU or the linker changes.
+"""
+
+from __future__ import annotations
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+
+import numpy as np
+
+from . import cache
+from .capabilities import Capabilities
+from .context import Context
+from .discovery import discover
+
+_CHILD = f"import sys, {__name__} as check; check.run_trial(sys.argv[1])"
+_NEWER_POCL = (
+    "Install a newer PoCL with `conda install -c conda-forge pocl` and set OCL_ICD_VENDORS to "
+    "its etc/OpenCL/vendors/pocl.icd."
+)
+
+
+def problem(device: Capabilities) -> str | None:
+    """Why this PoCL device cannot be used and how to fix it, or None if it works."""
+    key = f"PoCL works|{device.fingerprint}|{shutil.which('ld')}"
+    if cache.read(key) is not None:
+        return None
+    with tempfile.TemporaryDirectory() as empty:
+        # With empty caches, the child has to compile and link.
+        changes = {
+            "GPUARR_CACHE_DIR": empty,
+            "POCL_CACHE_DIR": empty,
+            "PYTHONPATH": os.pathsep.join(sys.path),
+        }
+        trial = subprocess.run(
+            [sys.executable, "-c", _CHILD, device.fingerprint],
+            env=os.environ | changes,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            errors="replace",
+        )
+    if trial.returncode != 0:
+        return diagnose(trial.stderr)
+    cache.write(key, b"")
+    return None
+
+
+def diagnose(output: str) -> str:
+    """Turn what a failed trial printed into a cause and a fix."""
+    if "unknown target CPU" in output:
+        return f"This PoCL is older than the CPU and cannot compile for it. {_NEWER_POCL}"
+    last_line = output.strip().rpartition("\n")[2] or "the process was killed"
+    return (
+        f"PoCL could not link and run a test kernel ({last_line}). It needs the system linker "
+        "and the C library's development files: run `apt install gcc libc6-dev` or "
+        f"`dnf install gcc`. If they are installed: {_NEWER_POCL}"
+    )
+
+
+def run_trial(fingerprint: str) -> None:
+    """The child's work. Exits with an error unless the kernel gives the right result."""
+    found = next(each for each in discover() if each.capabilities.fingerprint == fingerprint)
+    context = Context(found.handle, found.capabilities)
+    values = np.arange(4, dtype=np.int32)
+    buffer = context.allocate(values.nbytes)
+    context.upload(buffer, values)
+    context.kernel("add_one", ["trial.cl"], {}).launch((values.size,), (1,), [buffer])
+    context.download(values, buffer)
+    if values.tolist() != [1, 2, 3, 4]:
+        sys.exit("the kernel left its output unchanged")

@@ -1,0 +1,100 @@
+"""Compiles programs, keeps their binaries on disk, and launches their kernels."""
+
+from __future__ import annotations
+
+import contextlib
+import time
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pyopencl as cl
+
+from . import cache, profile
+from .errors import BuildError
+
+if TYPE_CHECKING:
+    from .context import Context
+
+BinaryEdit = Callable[[bytes], bytes]
+
+_BY_VALUE = np.dtype("V1")  # Tells pyopencl to pass an argument's bytes as they are.
+
+
+class Kernel:
+    """A built kernel. Its arguments are buffers, NumPy scalars, or `bytes` for a struct."""
+
+    __slots__ = ("_context", "_handle", "_is_typed", "name")
+
+    def __init__(self, context: Context, handle: Any, name: str) -> None:
+        self._context = context
+        self._handle = handle
+        self._is_typed = False
+        self.name = name
+
+    @property
+    def max_group_size(self) -> int:
+        """The largest group that this kernel's use of registers allows."""
+        query = cl.kernel_work_group_info.WORK_GROUP_SIZE
+        return int(self._handle.get_work_group_info(query, self._context.handle))
+
+    def launch(
+        self, global_size: tuple[int, ...], local_size: tuple[int, ...], arguments: Sequence[object]
+    ) -> None:
+        """Enqueue the kernel without waiting for it."""
+        context = self._context
+        with context.lock:
+            if not self._is_typed:
+                # Left to guess an argument's kind, pyopencl takes 18 us for each.
+                self._handle.set_scalar_arg_dtypes(
+                    [_BY_VALUE if isinstance(a, np.generic | bytes) else None for a in arguments]
+                )
+                self._is_typed = True
+            try:
+                event = self._handle(context.queue, global_size, local_size, *arguments)
+            except cl.Error as error:
+                raise context.translate(error) from None
+            context.enqueued(event)
+        if profile.active:
+            profile.record("launch", self.name, int(np.prod(global_size)))
+
+
+def build_kernel(context: Context, name: str, source: str, edit: BinaryEdit | None) -> Kernel:
+    """Load a program's binary from the disk cache, or compile the program and store it."""
+    options = ["-w"]
+    if context.capabilities.exact_divide_sqrt:
+        options.append("-cl-fp32-correctly-rounded-divide-sqrt")
+    key = "\n".join((context.capabilities.fingerprint, *options, source))
+    start = time.perf_counter()
+
+    if binary := cache.read(key):
+        with contextlib.suppress(BuildError):  # The driver may refuse what it once produced.
+            handle = _build(context, name, binary, options)
+            profile.record("load", name, seconds=time.perf_counter() - start)
+            return Kernel(context, handle, name)
+
+    handle = _build(context, name, source, options)
+    binary = handle.program.get_info(cl.program_info.BINARIES)[0]
+    if edit is not None:
+        binary = edit(binary)
+        handle = _build(context, name, binary, options)
+    cache.write(key, binary)
+    profile.record("build", name, seconds=time.perf_counter() - start)
+    return Kernel(context, handle, name)
+
+
+def _build(context: Context, name: str, code: str | bytes, options: list[str]) -> Any:
+    # pyopencl's `Program` adds a second cache and turns every build log into a warning.
+    program: Any = None
+    try:
+        if isinstance(code, bytes):
+            program = cl._cl._Program(context.cl_context, [context.handle], [code])
+        else:
+            program = cl._cl._Program(context.cl_context, code)
+        program._build(options=" ".join(options).encode(), devices=[context.handle])
+        return cl.Kernel(program, name)  # Apple reports some compiler errors only here.
+    except cl.Error as error:
+        log = program.get_build_info(context.handle, cl.program_build_info.LOG) if program else ""
+        raise BuildError(
+            f"Could not build `{name}` for {context.capabilities.name}: {error}\n{log}".strip()
+        ) from None
