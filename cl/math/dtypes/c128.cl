@@ -1,0 +1,8 @@
+#pragma once
+#include "math/dtypes/f64.cl"
+
+#define MATH_CODE c128
+#define REAL_CODE f64
+#include "math/complex.cl"
+#undef REAL_CODE
+#undef MATH_CODE

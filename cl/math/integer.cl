@@ -1,0 +1,59 @@
+// Template for the integers. Arithmetic is done in WRAPPING, an unsigned type at least as wide as
+// an int, because signed overflow is undefined.
+#include "math/whole.cl"
+
+INLINE NUM FN(add)(NUM x, NUM y) { return (NUM)((WRAPPING)x + (WRAPPING)y); }
+INLINE NUM FN(subtract)(NUM x, NUM y) { return (NUM)((WRAPPING)x - (WRAPPING)y); }
+INLINE NUM FN(multiply)(NUM x, NUM y) { return (NUM)((WRAPPING)x * (WRAPPING)y); }
+INLINE NUM FN(square)(NUM x) { return FN(multiply)(x, x); }
+INLINE NUM FN(negative)(NUM x) { return FN(subtract)(0, x); }
+INLINE NUM FN(absolute)(NUM x) { return x < 0 ? FN(negative)(x) : x; }
+INLINE NUM FN(sign)(NUM x) { return (x > 0) - (x < 0); }
+
+INLINE int FN(is_minus_one)(NUM x) { return (x < 0) & (x == (NUM)-1); }
+
+// A CPU traps on a division by 0, and on the most negative integer divided by -1.
+INLINE NUM FN(safe_divisor)(NUM y) { return (y == 0) | FN(is_minus_one)(y) ? 1 : y; }
+
+INLINE NUM FN(fmod)(NUM x, NUM y) { return x % FN(safe_divisor)(y); }
+
+// Whether C's quotient, which is rounded towards zero, lies above the floor.
+INLINE int FN(is_above_floor)(NUM rest, NUM y) { return (rest != 0) & ((rest < 0) != (y < 0)); }
+
+INLINE NUM FN(remainder)(NUM x, NUM y) {
+    NUM rest = FN(fmod)(x, y);
+    return FN(is_above_floor)(rest, y) ? FN(add)(rest, y) : rest;
+}
+
+INLINE NUM FN(floor_divide)(NUM x, NUM y) {
+    NUM quotient = x / FN(safe_divisor)(y) - FN(is_above_floor)(FN(fmod)(x, y), y);
+    return y == 0 ? 0 : FN(is_minus_one)(y) ? FN(negative)(x) : quotient;
+}
+
+// NumPy computes 1.0 / x and casts it.
+INLINE NUM FN(reciprocal)(NUM x) {
+    return x == 0 ? FN(cast)(INFINITY) : (x == 1) | FN(is_minus_one)(x) ? x : 0;
+}
+
+// The host refuses a negative exponent.
+INLINE NUM FN(power)(NUM x, NUM y) {
+    WRAPPING result = 1, factor = x;
+    for (WRAPPING exponent = y; exponent != 0; exponent >>= 1) {
+        result *= exponent & 1 ? factor : 1;
+        factor *= factor;
+    }
+    return (NUM)result;
+}
+
+INLINE NUM FN(invert)(NUM x) { return ~x; }
+
+// OpenCL takes a count modulo the width. NumPy shifts everything out, also for a negative count.
+INLINE int FN(is_short_shift)(NUM count) { return (WRAPPING)count < 8 * sizeof(NUM); }
+
+INLINE NUM FN(left_shift)(NUM x, NUM count) {
+    return FN(is_short_shift)(count) ? (NUM)((WRAPPING)x << count) : 0;
+}
+
+INLINE NUM FN(right_shift)(NUM x, NUM count) {
+    return FN(is_short_shift)(count) ? x >> count : x < 0 ? (NUM)-1 : 0;
+}

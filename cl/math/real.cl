@@ -1,0 +1,69 @@
+// Template for float32 and float64: arithmetic, signs, rounding and roots.
+#include "math/comparison.cl"
+
+INLINE NUM FN(add)(NUM x, NUM y) { return x + y; }
+INLINE NUM FN(subtract)(NUM x, NUM y) { return x - y; }
+INLINE NUM FN(multiply)(NUM x, NUM y) { return x * y; }
+INLINE NUM FN(divide)(NUM x, NUM y) { return x / y; }
+INLINE NUM FN(square)(NUM x) { return x * x; }
+INLINE NUM FN(reciprocal)(NUM x) { return 1 / x; }
+INLINE NUM FN(sqrt)(NUM x) { return INSTRUCTION(sqrt)(x); }
+
+INLINE NUM FN(negative)(NUM x) { return FROM_BITS(TO_BITS(x) ^ SIGN_MASK); }
+INLINE NUM FN(fabs)(NUM x) { return INSTRUCTION(fabs)(x); }
+INLINE NUM FN(absolute)(NUM x) { return FN(fabs)(x); }
+INLINE NUM FN(sign)(NUM x) { return x > 0 ? 1 : x < 0 ? -1 : x == 0 ? 0 : x; }
+INLINE b8_t FN(signbit)(NUM x) { return (SIGNED_BITS)TO_BITS(x) < 0; }
+
+INLINE NUM FN(copysign)(NUM x, NUM y) {
+    return FROM_BITS((TO_BITS(x) & ~SIGN_MASK) | (TO_BITS(y) & SIGN_MASK));
+}
+
+INLINE b8_t FN(isinf)(NUM x) { return FN(fabs)(x) == REAL_INFINITY; }
+INLINE b8_t FN(isfinite)(NUM x) { return FN(fabs)(x) < REAL_INFINITY; }
+
+INLINE NUM FN(floor)(NUM x) { return INSTRUCTION(floor)(x); }
+INLINE NUM FN(ceil)(NUM x) { return INSTRUCTION(ceil)(x); }
+INLINE NUM FN(trunc)(NUM x) { return INSTRUCTION(trunc)(x); }
+INLINE NUM FN(rint)(NUM x) { return INSTRUCTION(rint)(x); }
+
+INLINE NUM FN(deg2rad)(NUM x) { return x * LITERAL(0.01745329251994329576924); }
+INLINE NUM FN(rad2deg)(NUM x) { return x * LITERAL(57.29577951308232087680); }
+INLINE NUM FN(heaviside)(NUM x, NUM at_zero) { return x > 0 ? 1 : x < 0 ? 0 : x == 0 ? at_zero : x; }
+
+INLINE NUM FN(nextafter)(NUM x, NUM y) {
+    BITS outwards = TO_BITS(x) + 1, inwards = TO_BITS(x) - 1;
+    NUM next = FROM_BITS((x < y) == (x > 0) ? outwards : inwards);
+    NUM from_zero = FN(copysign)(FROM_BITS((BITS)1), y);
+    return (x != x) | (y != y) ? x + y : x == y ? y : x == 0 ? from_zero : next;
+}
+
+// Scaling by a power of two is exact, and keeps the squares in range.
+INLINE NUM FN(hypot)(NUM x, NUM y) {
+    const NUM large = BY_PRECISION(0x1p40f, 0x1p400), small = BY_PRECISION(0x1p-40f, 0x1p-400);
+    const NUM up = BY_PRECISION(0x1p90f, 0x1p600), down = BY_PRECISION(0x1p-90f, 0x1p-600);
+    NUM size = FN(fabs)(x) + FN(fabs)(y);
+    NUM scale = size > large ? down : size < small ? up : 1;
+    NUM unscale = size > large ? up : size < small ? down : 1;
+    NUM length = FN(sqrt)(FN(square)(x * scale) + FN(square)(y * scale)) * unscale;
+    return FN(isinf)(x) | FN(isinf)(y) ? REAL_INFINITY : length;
+}
+
+INLINE NUM FN(fmod)(NUM x, NUM y) {
+    if (!FN(isfinite)(x) | (y == 0) | (y != y)) return REAL_NAN;
+    return FN(fabs)(x) < FN(fabs)(y) ? x : FN(copysign)(fmod(x, y), x);
+}
+
+INLINE NUM FN(remainder)(NUM x, NUM y) {
+    NUM rest = FN(fmod)(x, y);
+    return rest == 0 ? FN(copysign)(0, y) : (rest < 0) != (y < 0) ? rest + y : rest;
+}
+
+// Python's rule: agree with the remainder, so 2.0 // 0.4 is 4 although 2.0 / 0.4 rounds to 5.
+INLINE NUM FN(floor_divide)(NUM x, NUM y) {
+    NUM rest = FN(fmod)(x, y);
+    NUM quotient = (x - rest) / y - ((rest != 0) & ((rest < 0) != (y < 0)));
+    NUM whole = FN(floor)(quotient);
+    whole += quotient - whole > LITERAL(0.5);
+    return y == 0 ? x / y : quotient == 0 ? FN(copysign)(0, x / y) : whole;
+}
