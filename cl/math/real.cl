@@ -51,7 +51,16 @@ INLINE NUM FN(hypot)(NUM x, NUM y) {
 
 INLINE NUM FN(fmod)(NUM x, NUM y) {
     if (!FN(isfinite)(x) | (y == 0) | (y != y)) return REAL_NAN;
-    return FN(fabs)(x) < FN(fabs)(y) ? x : FN(copysign)(fmod(x, y), x);
+    if (FN(fabs)(x) < FN(fabs)(y)) return x;
+#if CPU_KERNELS && HAS_FMA
+    // Several times faster than PoCL's built-in. Rounding can leave the count too large by one.
+    NUM count = FN(trunc)(FN(fabs)(x / y));
+    if (count < LITERAL(0.125) / REAL_EPSILON) {
+        NUM rest = INSTRUCTION(fma)(-count, FN(fabs)(y), FN(fabs)(x));
+        return FN(copysign)(rest < 0 ? rest + FN(fabs)(y) : rest, x);
+    }
+#endif
+    return FN(copysign)(fmod(x, y), x);
 }
 
 INLINE NUM FN(remainder)(NUM x, NUM y) {

@@ -9,6 +9,10 @@
 #define NUM JOIN(MATH_CODE, _t)
 #define FN(name) JOIN(name##_, MATH_CODE)
 
+// The two other parts of a function that has two speeds: FAST(sin_) becomes sin_f32_fast.
+#define FAST(name) JOIN(JOIN(name, MATH_CODE), _fast)
+#define IS_HARD(name) JOIN(JOIN(name, MATH_CODE), _is_hard)
+
 #define REAL JOIN(REAL_CODE, _t)
 #define REAL_FN(name) JOIN(name##_, REAL_CODE)
 
@@ -35,7 +39,6 @@
 #define REAL_NAN ((REAL)as_float(0x7fc00000u))
 #define REAL_PI LITERAL(3.141592653589793238463)
 #define REAL_LN2 LITERAL(0.6931471805599453094172)
-#define REAL_LN10 LITERAL(2.302585092994045684018)
 #define REAL_LOG2_E LITERAL(1.442695040888963407360)
 #define REAL_LOG10_E LITERAL(0.4342944819032518276511)
 
@@ -48,4 +51,4 @@
 #endif
 
 // For long functions that cannot vectorise anyway: one copy compiles faster than many.
-#define OUTLINE static inline
+#define OUTLINE static

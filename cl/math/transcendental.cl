@@ -1,33 +1,30 @@
 // Template for float32 and float64: exponentials, logarithms, powers and trigonometry.
 
-INLINE NUM FN(exp)(NUM x) { return exp(x); }
-INLINE NUM FN(exp2)(NUM x) { return exp2(x); }
-INLINE NUM FN(expm1)(NUM x) { return expm1(x); }
-INLINE NUM FN(log)(NUM x) { return log(x); }
-INLINE NUM FN(log1p)(NUM x) { return log1p(x); }
-INLINE NUM FN(log2)(NUM x) { return log2(x); }
-INLINE NUM FN(log10)(NUM x) { return log10(x); }
-INLINE NUM FN(cbrt)(NUM x) { return cbrt(x); }
-INLINE NUM FN(sin)(NUM x) { return sin(x); }
-INLINE NUM FN(cos)(NUM x) { return cos(x); }
-INLINE NUM FN(tan)(NUM x) { return tan(x); }
-INLINE NUM FN(sinh)(NUM x) { return sinh(x); }
-INLINE NUM FN(cosh)(NUM x) { return cosh(x); }
-INLINE NUM FN(tanh)(NUM x) { return tanh(x); }
-INLINE NUM FN(arcsin)(NUM x) { return asin(x); }
-INLINE NUM FN(arccos)(NUM x) { return acos(x); }
-INLINE NUM FN(arctan)(NUM x) { return atan(x); }
-INLINE NUM FN(arcsinh)(NUM x) { return asinh(x); }
-INLINE NUM FN(arccosh)(NUM x) { return acosh(x); }
-INLINE NUM FN(arctanh)(NUM x) { return atanh(x); }
-INLINE NUM JOIN(FN(sin), _fast)(NUM x) { return sin(x); }
-INLINE int JOIN(FN(sin), _is_hard)(NUM x) { return 0; }
-INLINE NUM JOIN(FN(cos), _fast)(NUM x) { return cos(x); }
-INLINE int JOIN(FN(cos), _is_hard)(NUM x) { return 0; }
-INLINE NUM JOIN(FN(tan), _fast)(NUM x) { return tan(x); }
-INLINE int JOIN(FN(tan), _is_hard)(NUM x) { return 0; }
-INLINE NUM FN(arctan2)(NUM y, NUM x) { return atan2(y, x); }
-INLINE NUM FN(power)(NUM x, NUM y) { return pow(x, y); }
+// A call to a built-in keeps a CPU's loop from vectorising, so CPUs have inline forms without
+// branches. Some of those for float32 work in double.
+#if CPU_KERNELS && HAS_FLOAT64
+#include "math/cpu/series.cl"
+#include "math/cpu/quadrants.cl"
+#include "math/cpu/exponential.cl"
+#include "math/cpu/logarithm.cl"
+#include "math/cpu/power.cl"
+#include "math/cpu/trigonometric.cl"
+#include "math/cpu/hyperbolic.cl"
+#else
+#include "math/built_in.cl"
+#endif
+
+// The special cases are C's. positive_power counts only where both its arguments are finite.
+INLINE NUM FN(power)(NUM x, NUM y) {
+    NUM size = FN(fabs)(x), result = FN(positive_power)(size, y);
+    int is_limit = (size == 0) | (size == REAL_INFINITY) | FN(isinf)(y);
+    int is_whole = FN(trunc)(y) == y, is_odd = is_whole & (2 * FN(trunc)(y / 2) != y);
+    result = is_limit ? ((size > 1) == (y > 0) ? REAL_INFINITY : 0) : result;
+    result = size == 1 ? 1 : result;
+    result = is_odd ? FN(copysign)(result, x) : result;
+    int is_undefined = ((x < 0) & FN(isfinite)(x) & !is_whole) | (x != x) | (y != y);
+    return (x == 1) | (y == 0) ? 1 : is_undefined ? REAL_NAN : result;
+}
 
 INLINE NUM FN(logaddexp)(NUM x, NUM y) {
     NUM rest = FN(log1p)(FN(exp)(-FN(fabs)(x - y)));

@@ -44,6 +44,38 @@ DECLARE_DTYPE(c128, double2)
 typedef float f16_t;
 typedef ushort f16_stored;
 
+#if CPU_KERNELS
+
+// vload_half and vstore_half are calls on PoCL, so a CPU converts with arithmetic that vectorises.
+// The exponent biases of float and half differ by 112.
+INLINE float load_f16(ushort bits) {
+    uint size = bits & 0x7fffu;
+    uint normal = (size << 13) + (size >= 0x7c00u ? 224u << 23 : 112u << 23);
+    uint subnormal = as_uint((float)(int)size * 0x1p-24f);
+    return as_float((size < 0x400u ? subnormal : normal) | ((uint)(bits & 0x8000u) << 16));
+}
+
+INLINE ushort store_f16(float x) {
+    uint size = as_uint(x) & 0x7fffffffu, kept = size >> 13;
+    uint normal = (size - (112u << 23) + 0xfffu + (kept & 1)) >> 13;  // Ties go to even.
+    uint subnormal = as_uint(as_float(size) + 0.5f) - as_uint(0.5f);
+    uint not_a_number = 0x7c00u | (kept & 0x3ffu) | ((kept & 0x3ffu) == 0);
+    uint bits = size < as_uint(0x1p-14f) ? subnormal : size < as_uint(0x1p16f) ? normal : 0x7c00u;
+    return (size > 0x7f800000u ? not_a_number : bits) | ((as_uint(x) >> 16) & 0x8000u);
+}
+
+// Adding 2^13 times the leading power of two pushes out the bits that a half lacks.
+INLINE float round_f16(float x) {
+    uint sign = as_uint(x) & 0x80000000u;
+    float size = as_float(as_uint(x) ^ sign);
+    float bounded = size < 0x1p-14f ? 0x1p-14f : size < 0x1p16f ? size : 0x1p16f;
+    float shifter = as_float(as_uint(bounded) & 0x7f800000u) * 0x1p13f;
+    float rounded = (size + shifter) - shifter;
+    return as_float(as_uint(rounded > 65504.0f ? INFINITY : rounded) | sign);
+}
+
+#else
+
 INLINE float load_f16(ushort bits) { return vload_half(0, (const __private half *)&bits); }
 
 INLINE ushort store_f16(float x) {
@@ -53,3 +85,5 @@ INLINE ushort store_f16(float x) {
 }
 
 INLINE float round_f16(float x) { return load_f16(store_f16(x)); }
+
+#endif
