@@ -92,7 +92,9 @@ def _build(context: Context, name: str, code: str | bytes, options: list[str]) -
         else:
             program = cl._cl._Program(context.cl_context, code)
         program._build(options=" ".join(options).encode(), devices=[context.handle])
-        return cl.Kernel(program, name)  # Apple reports some compiler errors only here.
+        handle = cl.Kernel(program, name)  # Apple reports some compiler errors only here.
+        handle._program = program  # Intel's CPU driver forgets a program that only a kernel holds.
+        return handle
     except cl.Error as error:
         log = program.get_build_info(context.handle, cl.program_build_info.LOG) if program else ""
         raise BuildError(
