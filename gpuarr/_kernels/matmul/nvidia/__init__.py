@@ -1,17 +1,71 @@
-"""Matrix products on NVIDIA's tensor cores."""
+"""Matrix products on NVIDIA's tensor cores; see docs/tensor-cores.md."""
 
 from __future__ import annotations
 
+import functools
 from typing import TYPE_CHECKING
 
-from ..product import Product
+from ...._runtime import profile
+from ...._runtime.errors import OutOfMemoryError
+from ...types import DType
+from ..product import Matrices, Precision, Product
+from . import launch, self_check, variants
 
 if TYPE_CHECKING:
     from ...._runtime.context import Context
+
+_INSTEAD = "The portable kernel ran instead."
 
 
 def try_multiply(context: Context, product: Product) -> bool:
     """Launch `product` on tensor cores, or return False if the portable kernels should run it."""
     if context.capabilities.cuda_capability is None:
         return False
-    return False
+    if abs(product.c.row_stride) < abs(product.c.column_stride):
+        product = _transposed(product)  # The kernels write along rows.
+    try:
+        plan = _plan(context, product.dtype, product.precision, launch.shape_of(product))
+        if plan is None:
+            return False
+        if isinstance(plan, str):
+            profile.record("note", plan)
+            return False
+        scratch = launch.allocate_scratch(context, plan)
+    except OutOfMemoryError:
+        profile.record("note", "No memory to pack the operands for the tensor cores. " + _INSTEAD)
+        return False
+    launch.run(plan, product, scratch)
+    return True
+
+
+def _transposed(product: Product) -> Product:
+    def flip(x: Matrices) -> Matrices:
+        return Matrices(x.buffer, x.offset, x.batch_stride, x.column_stride, x.row_stride)
+
+    a, b, c = flip(product.b), flip(product.a), flip(product.c)
+    return product._replace(m=product.n, n=product.m, a=a, b=b, c=c)
+
+
+@functools.lru_cache(maxsize=1024)
+def _plan(
+    context: Context, dtype: DType, precision: Precision, shape: variants.Shape
+) -> launch.Plan | str | None:
+    """The plan, or why the variant that suits cannot be used, or None if none suits."""
+    device = context.capabilities
+    variant = variants.choose(device.cuda_capability, dtype, precision)
+    if variant is None or not variants.pays(variant, shape, device.compute_units):
+        return None
+    kernels = _checked_kernels(context, variant)
+    return kernels if isinstance(kernels, str) else launch.make_plan(variant, kernels, shape)
+
+
+@functools.cache
+def _checked_kernels(context: Context, variant: variants.Variant) -> launch.Kernels | str:
+    try:
+        kernels = launch.build(context, variant)
+        if self_check.agrees(context, variant, kernels):
+            return kernels
+        fault = "gave a wrong result in its self-check"
+    except RuntimeError as error:  # A launch that the driver refuses, too.
+        fault = f"cannot run here ({str(error).splitlines()[0]})"
+    return f"The {variant.format} tensor-core kernel {fault}. {_INSTEAD}"

@@ -1,0 +1,82 @@
+// What the tensor-core kernels share: their arguments, and the order of the tiles of c.
+//
+// Defines, from gpuarr/_kernels/matmul/nvidia/variants.py:
+//   DTYPE                     f16, f32 or f64
+//   FLOAT16, TF32, SPLIT      which of the packed formats is multiplied, if any
+//   TILE_ROWS, TILE_COLUMNS   the part of c that one group of GROUP_SIZE items computes
+//   STEP_DEPTH                how far along k one step of the main loop goes
+//   STAGES                    how many steps fit in local memory
+#pragma once
+
+#include "math/types.cl"
+
+typedef JOIN(DTYPE, _t) value_t;
+typedef JOIN(DTYPE, _stored) stored_t;
+#define load_value JOIN(load_, DTYPE)
+#define store_value JOIN(store_, DTYPE)
+
+#define UNROLL _Pragma("unroll")
+
+typedef struct {
+    long offset, batch_stride, row_stride, column_stride;
+} Layout;
+
+typedef struct {
+    long offset, batch_stride, step_stride;  // In chunks of the scratch buffer; see packed.cl.
+    int row_blocks, blocks;                  // In the blocks of pack.cl.
+} Packed;
+
+// b is described transposed, so that both operands are rows of length k.
+typedef struct {
+    Layout a, b, c;
+    double alpha, beta;
+    Packed packed_a, packed_b;
+    int m, n, k, steps;
+} Plan;
+
+#define ARGUMENTS                                                             \
+    const __global stored_t *restrict a, const __global stored_t *restrict b, \
+        __global stored_t *restrict c, __global uint4 *restrict scratch, const Plan plan
+
+#define KERNEL(items) __kernel __attribute__((reqd_work_group_size(items, 1, 1))) void
+
+INLINE long position(Layout layout, int matrix, int row, int column) {
+    return layout.offset + matrix * layout.batch_stride + row * layout.row_stride +
+           column * layout.column_stride;
+}
+
+typedef struct {
+    int matrix, row, column;
+} Tile;
+
+// Groups go down the columns of a band of tiles, so those that run together cover a squarish part
+// of c and find each other's operands in the L2 cache.
+#define BAND 16u
+
+INLINE Tile own_tile(int m, int n) {
+    uint down = (m + TILE_ROWS - 1) / TILE_ROWS, across = (n + TILE_COLUMNS - 1) / TILE_COLUMNS;
+    uint group = get_group_id(0), index = group % (down * across);
+    uint top = index / (BAND * across) * BAND, height = min(BAND, down - top);
+    index -= top * across;
+    Tile tile = {group / (down * across), (top + index % height) * TILE_ROWS,
+                 index / height * TILE_COLUMNS};
+    return tile;
+}
+
+// A chunk is 16 bytes, the widest load and store.
+#define CHUNK_VALUES (16 / (int)sizeof(stored_t))
+
+typedef union {
+    uint4 bits;
+    stored_t values[CHUNK_VALUES];
+} Chunk;
+
+// Whether every row can be accessed in chunks.
+INLINE bool has_whole_chunks(Layout layout) {
+    return layout.column_stride == 1 &&
+           ((layout.offset | layout.batch_stride | layout.row_stride) & (CHUNK_VALUES - 1)) == 0;
+}
+
+INLINE void update(__global stored_t *target, value_t sum, value_t alpha, value_t beta) {
+    *target = store_value(beta == 0 ? alpha * sum : alpha * sum + beta * load_value(*target));
+}

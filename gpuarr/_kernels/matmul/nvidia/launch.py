@@ -1,0 +1,112 @@
+"""Builds the kernels of a variant, and lays out and launches a product with them."""
+
+from __future__ import annotations
+
+import struct
+from typing import TYPE_CHECKING, NamedTuple
+
+from ...types import ceil_div
+from ..product import Product
+from .variants import Shape, Variant, enable_wgmma
+
+if TYPE_CHECKING:
+    from ...._runtime.context import Buffer, Context
+    from ...._runtime.programs import Kernel
+
+# The two halves of `Plan` in plan.cl: what may change with every product, and what a shape fixes.
+_OPERANDS = struct.Struct("=12q2d")
+_SHAPE = struct.Struct("=3q2i3q2i4i")
+
+_CHUNK_BYTES = 16
+_BLOCK_ROWS, _BLOCK_CHUNKS = 128, 8  # Of pack.cl.
+_PLAIN_GROUP = 256  # Of pack.cl and plain.cl.
+
+
+class Kernels(NamedTuple):
+    pack: Kernel | None
+    multiply: Kernel
+    multiply_plainly: Kernel | None
+
+
+class Plan(NamedTuple):
+    launches: tuple[tuple[Kernel, tuple[int], tuple[int]], ...]
+    scratch_bytes: int
+    shape_fields: bytes
+
+
+class _Packed(NamedTuple):
+    """`Packed` in plan.cl."""
+
+    offset: int = 0
+    batch_stride: int = 0
+    step_stride: int = 0
+    row_blocks: int = 0
+    blocks: int = 0
+
+
+def shape_of(product: Product) -> Shape:
+    return Shape(*product[1:5], not product.a.batch_stride, not product.b.batch_stride)
+
+
+def build(context: Context, variant: Variant) -> Kernels:
+    if variant.instruction == "wgmma":
+        files = _paths("by_warpgroups")
+        multiply = context.kernel("multiply_by_warpgroups", files, variant.defines, enable_wgmma)
+    else:
+        files = _paths("mma_packed" if variant.is_packed else "mma_float64", "by_warps")
+        multiply = context.kernel("multiply_by_warps", files, variant.defines)
+    pack = plainly = None
+    if variant.is_packed:
+        pack = context.kernel("pack", _paths("pack"), variant.defines)
+    if variant.format == "split":
+        plainly = context.kernel("multiply_plainly", _paths("plain"), variant.defines)
+    return Kernels(pack, multiply, plainly)
+
+
+def _paths(*names: str) -> list[str]:
+    return [f"matmul/nvidia/{name}.cl" for name in names]
+
+
+def make_plan(variant: Variant, kernels: Kernels, shape: Shape) -> Plan:
+    tiles = variant.count_tiles(shape)
+    steps = ceil_div(shape.k, variant.step_depth)
+    a = b = _Packed()
+    end = 0
+    if variant.is_packed:
+        block_depth = _BLOCK_CHUNKS * (4 if variant.format == "tf32" else 8)
+        depth_blocks = ceil_div(shape.k, block_depth)
+        steps = depth_blocks * block_depth // variant.step_depth
+
+        def place(offset: int, rows: int, tile_rows: int, repeats: bool) -> tuple[_Packed, int]:
+            rows = ceil_div(rows, tile_rows) * tile_rows
+            step_stride = rows * variant.row_bytes // _CHUNK_BYTES
+            size, count = steps * step_stride, 1 if repeats else shape.batch
+            down = rows // _BLOCK_ROWS
+            blocks = count * down * depth_blocks
+            packed = _Packed(offset, 0 if repeats else size, step_stride, down, blocks)
+            return packed, offset + count * size
+
+        # The tiles' flags come first, padded so that the operands start on a cache line.
+        a, end = place(ceil_div(tiles, 128) * 8, shape.m, variant.tile[0], shape.repeats_a)
+        b, end = place(end, shape.n, variant.tile[1], shape.repeats_b)
+
+    grids = (a.blocks + b.blocks, _PLAIN_GROUP), (tiles, variant.group_size), (tiles, _PLAIN_GROUP)
+    launches = tuple(
+        (kernel, (groups * group_size,), (group_size,))
+        for kernel, (groups, group_size) in zip(kernels, grids, strict=True)
+        if kernel is not None
+    )
+    return Plan(launches, end * _CHUNK_BYTES, _SHAPE.pack(*a, *b, *shape[1:4], steps))
+
+
+def allocate_scratch(context: Context, plan: Plan) -> Buffer | None:
+    return context.allocate(plan.scratch_bytes) if plan.scratch_bytes else None
+
+
+def run(plan: Plan, product: Product, scratch: Buffer | None) -> None:
+    a, b, c = product.a, product.b, product.c
+    b_transposed = b.offset, b.batch_stride, b.column_stride, b.row_stride
+    fields = _OPERANDS.pack(*a[1:], *b_transposed, *c[1:], product.alpha.real, product.beta.real)
+    arguments = a.buffer, b.buffer, c.buffer, scratch, fields + plan.shape_fields
+    for kernel, global_size, local_size in plan.launches:
+        kernel.launch(global_size, local_size, arguments)
