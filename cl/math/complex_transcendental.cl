@@ -146,7 +146,11 @@ OUTLINE NUM FN(tanh)(NUM z) {
     return (NUM)(re, z.y == 0 ? z.y : turn.x * turn.y / divisor);
 }
 
-INLINE NUM FN(sin)(NUM z) { return FN(over_i)(FN(sinh)(FN(times_i)(z))); }
+INLINE NUM FN(sin)(NUM z) {
+    NUM sine = FN(over_i)(FN(sinh)(FN(times_i)(z)));
+    return (NUM)(sine.x, sine.x != sine.x ? REAL_FN(fabs)(sine.y) : sine.y);
+}
+
 INLINE NUM FN(cos)(NUM z) { return FN(cosh)(FN(times_i)(z)); }
 INLINE NUM FN(tan)(NUM z) { return FN(over_i)(FN(tanh)(FN(times_i)(z))); }
 

@@ -7,4 +7,3 @@ INLINE b8_t FN(logical_xor)(NUM x, NUM y) { return FN(is_true)(x) ^ FN(is_true)(
 
 INLINE NUM FN(where)(b8_t condition, NUM x, NUM y) { return condition ? x : y; }
 INLINE NUM FN(positive)(NUM x) { return x; }
-INLINE NUM FN(clip)(NUM x, NUM low, NUM high) { return FN(minimum)(FN(maximum)(x, low), high); }

@@ -26,11 +26,11 @@ INLINE float positive_power_f32(float x, float y) { return narrow_exp2(y * wide_
 
 typedef struct {
     double high, low;
-} Sum;
+} Wide;
 
 // a + b without error, where a is the larger or is 0.
-INLINE Sum exact_sum(double a, double b) {
-    Sum sum;
+INLINE Wide exact_sum(double a, double b) {
+    Wide sum;
     sum.high = a + b;
     sum.low = (a - sum.high) + b;
     return sum;
@@ -38,7 +38,7 @@ INLINE Sum exact_sum(double a, double b) {
 
 // log x to about 64 bits, as k ln 2 + 2 atanh(s) + 2 atanh(d). s is so short that its cube is
 // exact, and d is what cutting it short left over.
-INLINE Sum wide_log(double x) {
+INLINE Wide wide_log(double x) {
     Octave_f64 split = split_octave_f64(x);
     double f = split.f, divisor = LEADING_BITS(17, 2 + f), ratio = f / (2 + f);
     double s = LEADING_BITS(17, ratio), z = s * s;
@@ -46,22 +46,22 @@ INLINE Sum wide_log(double x) {
     double cubic = LEADING_BITS(17, s * z * (2.0 / 3));
     double tail = (2 * s * z - 3 * cubic + 2 * d * d * d) * (1.0 / 3) + 2 * d;
     tail = MULTIPLY_ADD(s * z * z, SERIES(power_log_series, z), tail);
-    Sum series = exact_sum(2 * s, cubic), sum = exact_sum(split.k * LN2_HIGH, series.high);
+    Wide series = exact_sum(2 * s, cubic), sum = exact_sum(split.k * LN2_HIGH, series.high);
     sum.low += MULTIPLY_ADD(split.k, LN2_LOW, series.low) + tail;
     return sum;
 }
 
 INLINE double narrow_exp(double high, double low) {
     double x = clamp_exponent_f64(high), k = nearest_whole_f64(x, REAL_LOG2_E);
-    Sum r = exact_sum(MULTIPLY_ADD(k, -LN2_HIGH, x), MULTIPLY_ADD(k, -LN2_LOW, x == high ? low : 0));
-    Sum line = exact_sum(1, r.high);
+    Wide r = exact_sum(MULTIPLY_ADD(k, -LN2_HIGH, x), MULTIPLY_ADD(k, -LN2_LOW, x == high ? low : 0));
+    Wide line = exact_sum(1, r.high);
     double rest = MULTIPLY_ADD(r.low, line.high, line.low);
     rest = MULTIPLY_ADD(r.high * r.high, SERIES(exp_series, r.high), rest);
     return scale_f64(line.high + rest, k);
 }
 
 INLINE double positive_power_f64(double x, double y) {
-    Sum logarithm = wide_log(x);
+    Wide logarithm = wide_log(x);
     double high = LEADING_BITS(26, logarithm.high + logarithm.low), y_high = LEADING_BITS(26, y);
     double low = (logarithm.high - high) + logarithm.low;
     return narrow_exp(y_high * high, MULTIPLY_ADD(y - y_high, high, y * low));
