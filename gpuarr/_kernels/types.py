@@ -20,3 +20,7 @@ def value_dtype(dtype: DType) -> DType:
 
 def ceil_div(numerator: int, denominator: int) -> int:
     return -(-numerator // denominator)
+
+
+WORDS = {1: "uchar", 2: "ushort", 4: "uint", 8: "uint2", 16: "uint4"}
+"""The OpenCL type that moves this many bytes with one access."""

@@ -1,0 +1,81 @@
+// Where an element of the iteration space lies in each view that a kernel reads or writes.
+//
+// RANK        axes of the iteration space, outermost first
+// INDEX_BITS  32 or 64
+// VIEW_COUNT  views; view 0 is the destination
+// VIEWS(X)    X(view, step) for each: its innermost stride if that is 0 or 1, otherwise ANY
+#pragma once
+#include "math/types.cl"
+
+#define ANY 2
+
+#if INDEX_BITS == 32
+typedef int index_t;
+#else
+typedef long index_t;
+#endif
+
+typedef struct {
+    index_t size;
+    index_t magic, shift;  // Turn a 32-bit division by `size` into a multiplication.
+    index_t stride[VIEW_COUNT];
+} Axis;
+
+// An element's offset in each view.
+typedef struct {
+    index_t at[VIEW_COUNT];
+} Position;
+
+typedef struct {
+    Position origin;
+    Axis axis[RANK];
+} Geometry;
+
+// Each skeleton declares a struct `Work` that starts with a Geometry. At a very high rank it
+// exceeds the device's argument bytes and comes in a buffer.
+#if WORK_IN_BUFFER
+#define WORK_PARAMETER __global const Work *passed_work
+#define PASSED_WORK (*passed_work)
+#else
+#define WORK_PARAMETER const Work passed_work
+#define PASSED_WORK passed_work
+#endif
+
+INLINE index_t divide_by_size(index_t n, const Axis *axis) {
+#if INDEX_BITS == 32
+    return (mul_hi((uint)n, (uint)axis->magic) + (uint)n) >> axis->shift;
+#else
+    return n / axis->size;
+#endif
+}
+
+INLINE Position move(Position position, const Axis *axis, index_t count) {
+#define MOVE(view, step) position.at[view] += count * axis->stride[view];
+    VIEWS(MOVE)
+    return position;
+}
+
+// As `move` along the innermost axis, with the strides that the compiler should know.
+INLINE Position move_inner(Position position, const Geometry *geometry, index_t count) {
+#define MOVE_INNER(view, step) \
+    position.at[view] += count * (step == ANY ? geometry->axis[RANK - 1].stride[view] : step);
+    VIEWS(MOVE_INNER)
+    return position;
+}
+
+// The position of the `linear`-th element of the first `rank` axes.
+INLINE Position locate(const Geometry *geometry, const int rank, index_t linear) {
+    Position position = geometry->origin;
+#pragma unroll
+    for (int d = RANK - 1; d >= 0; d--) {
+        if (d < rank) {
+            const Axis *axis = &geometry->axis[d];
+            const index_t outer = d == 0 ? 0 : divide_by_size(linear, axis);
+            const index_t count = linear - outer * axis->size;
+            position = d == RANK - 1 ? move_inner(position, geometry, count)
+                                     : move(position, axis, count);
+            linear = outer;
+        }
+    }
+    return position;
+}
