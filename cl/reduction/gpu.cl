@@ -1,0 +1,64 @@
+// A reduction on a GPU: each lane is a work-item.
+//
+// UNROLL  elements whose loads an item has in flight at once
+#include "reduction/common.cl"
+
+#define EACH_ELEMENT _Pragma("unroll") for (int e = 0; e < UNROLL; e++)
+
+// Reduces `count` elements, `step` apart.
+INLINE Partial accumulate(const Geometry *geometry, index_t linear, const index_t step, int count,
+                          Partial total OPERAND_PARAMETERS) {
+    for (; count > 0; count -= UNROLL) {
+        Position position[UNROLL];
+        Inputs in[UNROLL];
+        EACH_ELEMENT {
+            if (e < count) {
+                position[e] = locate(geometry, RANK, linear);
+                in[e] = fetch(position[e] OPERANDS);
+                linear += step;
+            }
+        }
+        EACH_ELEMENT {
+            if (e < count) {
+                const Outputs out = evaluate(in[e], false);
+                STORE(position[e], out);
+                total = combine(total, partial(out.reduced, out.index));
+            }
+        }
+    }
+    return total;
+}
+
+__kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
+void reduce(WORK_PARAMETER RESULT_PARAMETERS OPERAND_PARAMETERS) {
+    __local value_t lane_values[GROUP_SIZE];
+    WITH_INDEX(__local long lane_indices[GROUP_SIZE];)
+    const Work work = PASSED_WORK;
+    const int item = get_local_id(0);
+    const Box group = split_number(get_group_id(0), &work.groups);
+    const Box corner = corner_of(&work, group), lane = split_number(item, &work.lanes);
+    const index_t outer = corner.outer + lane.outer, inner = corner.inner + lane.inner;
+    const index_t first = corner.reduced + lane.reduced;
+    const bool has_result =
+        lane.outer < work.lanes.outer && outer < work.size.outer && inner < work.size.inner;
+
+    Partial total = partial(identity, NO_INDEX);
+    if (has_result && first < work.size.reduced) {
+        const index_t left = (work.size.reduced - first - 1) / work.lanes.reduced + 1;
+        total = accumulate(&work.geometry, linear_index(&work, outer, first, inner),
+                           work.lanes.reduced * work.size.inner, min(left, work.depth),
+                           total OPERANDS);
+    }
+
+    // In each round, the upper lanes publish their totals and the lower ones take them.
+    for (int live = work.lanes.reduced; live > 1;) {
+        const int kept = (live + 1) / 2;
+        if (lane.reduced >= kept && lane.reduced < live) SET_LANE(item, total)
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (has_result && lane.reduced + kept < live)
+            total = combine(total, GET_LANE(item + kept * work.lanes.inner));
+        live = kept;
+    }
+    if (has_result && lane.reduced == 0)
+        WRITE_RESULT(result_index(&work, outer, group.reduced, inner), total)
+}

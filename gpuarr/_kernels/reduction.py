@@ -1,0 +1,169 @@
+"""Launches a reduction of a formula; `cl/reduction/common.cl` explains the scheme."""
+
+from __future__ import annotations
+
+import functools
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from . import formula as formulas
+from .formula import LOAD, Formula
+from .fused import Launch, Variant, fused_kernel
+from .geometry import Geometry, View
+from .types import DType, ceil_div, code, value_dtype
+
+if TYPE_CHECKING:
+    from .._runtime.context import Buffer, Context
+
+_MAX_DEPTH = 128
+"""No accumulator adds more terms than this in a row, which keeps float32 sums accurate."""
+_CPU_LANES = 1024
+_CPU_REDUCED_LANES = 256
+_GPU_GROUPS = 8192
+"""Enough groups to hide the last, partly filled wave, and few enough for a quick second pass."""
+
+
+class Box(NamedTuple):
+    outer: int
+    reduced: int
+    inner: int
+
+
+class Reduction(NamedTuple):
+    function: str
+    """What merges two values; with `finds_index`, the comparison that a better value wins."""
+    finds_index: bool
+    size: Box
+    order: tuple[int, ...]
+    """The axes of the views that make up `size`, outermost first."""
+
+
+class _Contiguous(NamedTuple):
+    shape: tuple[int, ...]
+    strides: tuple[int, ...] = (1,)
+    offset: int = 0
+
+
+class _Pass(NamedTuple):
+    launch: Launch
+    identity: np.generic
+    result_bytes: tuple[int, ...]
+    """Of the values and, if there are any, the indices."""
+
+
+def run(
+    context: Context,
+    reduction: Reduction,
+    formula: Formula,
+    arguments: Sequence[object],
+    views: tuple[View | None, ...],
+    stored: View | None = None,
+) -> Buffer:
+    """Return a new buffer of the (outer, inner) results: values, or indices if it finds those.
+
+    The formula's outputs are the value to store, if `stored` is given; the value to reduce; and
+    its index, if one is to be found. `arguments` starts with the buffer for `stored`.
+    """
+    for launch, identity, result_bytes in _plan(context, reduction, formula, views, stored):
+        kernel, global_size, local_size, work = launch
+        results = [context.allocate(size) for size in result_bytes]
+        kernel.launch(global_size, local_size, (work, identity, *results, *arguments))
+        arguments = results
+    return arguments[-1]
+
+
+@functools.lru_cache(maxsize=1024)
+def _plan(
+    context: Context,
+    reduction: Reduction,
+    formula: Formula,
+    views: tuple[View | None, ...],
+    stored: View | None,
+) -> tuple[_Pass, ...]:
+    size = reduction.size
+    walked = [view for view in views if view is not None]
+    if stored is None and not walked:
+        geometry = Geometry.of([_Contiguous((math.prod(size),))], (0,))
+    else:  # Without a store, any view can stand in for the destination.
+        geometry = Geometry.of([walked[0] if stored is None else stored, *walked], reduction.order)
+
+    roles = ("stored",) * (stored is not None) + ("reduced",) + ("index",) * reduction.finds_index
+    dtypes = [formula.steps[output].dtype for output in formula.outputs[stored is not None :]]
+    function = f"{reduction.function}_{code(dtypes[0])}"
+    options: dict[str, object] = {"BEATS" if reduction.finds_index else "COMBINE": function}
+    for_cpu = context.capabilities.cpu_kernels
+    if for_cpu:
+        file, options["LANES"] = "reduction/cpu.cl", _CPU_LANES
+    else:
+        file, options["UNROLL"] = "reduction/gpu.cl", _unroll(formula)
+    variant = Variant.of(context, file, "reduce", formula, roles, geometry, options)
+    kernel = fused_kernel(context, variant)
+
+    lanes, depth = _cpu_lanes(size) if for_cpu else _gpu_lanes(size, kernel.group_size)
+    groups = Box(
+        ceil_div(size.outer, lanes.outer),
+        ceil_div(size.reduced, lanes.reduced * depth),
+        ceil_div(size.inner, lanes.inner),
+    )
+    partials = size._replace(reduced=groups.reduced)
+    this = _Pass(
+        kernel.bind(geometry, (*size, *lanes, *groups, depth), math.prod(groups)),
+        _identity(reduction.function, dtypes[0]),
+        tuple(math.prod(partials) * dtype.itemsize for dtype in dtypes),
+    )
+    if partials.reduced == 1:
+        return (this,)
+    loads = formulas.join(*((formulas.leaf(LOAD, d), (slot,)) for slot, d in enumerate(dtypes)))
+    flat = (_Contiguous((math.prod(partials),)),) * len(dtypes)
+    return (this, *_plan(context, reduction._replace(size=partials, order=(0,)), loads, flat, None))
+
+
+def _unroll(formula: Formula) -> int:
+    loaded = sum(step.dtype.itemsize for step in formula.inputs if step.name == LOAD)
+    return 8 if loaded <= 8 and len(formula.steps) <= 16 else 4 if loaded <= 32 else 2
+
+
+def _cpu_lanes(size: Box) -> tuple[Box, int]:
+    """Lanes whose box is a range of consecutive elements, and the depth."""
+    slab = size.reduced * size.inner
+    if slab <= _CPU_REDUCED_LANES:
+        return Box(_CPU_LANES // slab, size.reduced, size.inner), 1
+    if size.inner <= _CPU_REDUCED_LANES:
+        return Box(1, _CPU_REDUCED_LANES // size.inner, size.inner), _MAX_DEPTH
+    return Box(1, 1, min(size.inner, _CPU_LANES)), _MAX_DEPTH
+
+
+def _gpu_lanes(size: Box, group_size: int) -> tuple[Box, int]:
+    """Lanes that read neighbouring elements and have a few each, and the depth."""
+    least_inner = min(size.inner if size.inner <= 64 else 32, group_size)
+    reduced = max(1, min(size.reduced // 8, group_size // least_inner))
+    if size.inner == 1:
+        reduced = 1 << (reduced.bit_length() - 1)  # Leaves no item of the group idle.
+    inner = min(size.inner, group_size // reduced)
+    lanes = Box(group_size // (reduced * inner), reduced, inner)
+
+    whole = ceil_div(size.reduced, reduced)
+    depth = min(_MAX_DEPTH, max(16, math.prod(size) // (group_size * _GPU_GROUPS) // 8 * 8))
+    # A somewhat longer walk is cheaper than another pass.
+    return lanes, whole if whole <= max(depth, _MAX_DEPTH // 2) else depth
+
+
+def _identity(function: str, dtype: DType) -> np.generic:
+    value: complex
+    if function in ("add", "logical_or"):
+        value = 0
+    elif function in ("multiply", "logical_and"):
+        value = 1
+    else:
+        lowest = function in ("maximum", "greater")
+        if dtype.kind == "b":
+            value = not lowest
+        elif dtype.kind in "iu":
+            value = np.iinfo(dtype).min if lowest else np.iinfo(dtype).max
+        else:
+            value = -math.inf if lowest else math.inf
+            value = complex(value, value) if dtype.kind == "c" else value
+    return value_dtype(dtype).type(value)  # type: ignore[no-any-return]
