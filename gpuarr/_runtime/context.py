@@ -25,25 +25,6 @@ _QUEUE_DEPTH = 512
 """The host runs at most twice this many launches ahead, which bounds the driver's memory."""
 
 
-class Evaluation:
-    """Work that has been handed to a device."""
-
-    __module__ = "gpuarr"
-    __slots__ = ("_events",)
-
-    def __init__(self, events: Mapping[Context, Any]) -> None:
-        self._events = events
-
-    def wait(self) -> None:
-        """Block until the work has finished."""
-        for context, event in self._events.items():
-            context.wait(event)
-
-    def done(self) -> bool:
-        """Whether the work has finished."""
-        return all(context.is_done(event) for context, event in self._events.items())
-
-
 class Context:
     """Everything runs on one in-order queue, so a freed buffer can be reused at once."""
 

@@ -1,0 +1,1 @@
+"""Layouts, expressions, storage and `Array`; docs/architecture.md explains how they fit."""

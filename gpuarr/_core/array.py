@@ -1,0 +1,318 @@
+"""The array class. Its methods are one-line calls into the functions layer."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+import gpuarr as ga
+
+if TYPE_CHECKING:
+    from .._kernels.types import DType
+    from .._runtime.device import Device
+    from .layout import Layout
+    from .storage import Storage
+
+WRITABLE, READ_ONLY = 0, 1
+SCALAR = 2
+"""Where NumPy returns an immutable scalar. `+=` then makes a new array, as it does there."""
+
+_OPERAND_TYPES = (int, float, complex, np.generic, np.ndarray, list, tuple, range)
+
+_Binary = Callable[["Array", Any], "Array"]
+
+
+def _operator(name: str) -> _Binary:
+    def method(self: Array, other: Any) -> Any:
+        if type(other) is Array or isinstance(other, _OPERAND_TYPES):
+            return getattr(ga, name)._record(self, other)
+        return NotImplemented
+
+    return method
+
+
+def _operators(name: str) -> tuple[_Binary, _Binary, _Binary]:
+    """An operator's plain, reflected and in-place methods."""
+
+    def reflected(self: Array, other: Any) -> Any:
+        if isinstance(other, _OPERAND_TYPES):
+            return getattr(ga, name)._record(other, self)
+        return NotImplemented
+
+    def in_place(self: Array, other: Any) -> Any:
+        if self._access != SCALAR and isinstance(other, (Array, *_OPERAND_TYPES)):
+            return getattr(ga, name)(self, other, out=self)
+        return NotImplemented
+
+    return _operator(name), reflected, in_place
+
+
+class Array:
+    """An array on an OpenCL device. Make one with `asarray`, `zeros` and their relatives."""
+
+    __module__ = "gpuarr"
+    __slots__ = ("__weakref__", "_access", "_layout", "_storage")
+
+    def __init__(self, storage: Storage, layout: Layout, access: int = WRITABLE) -> None:
+        self._storage = storage
+        self._layout = layout
+        self._access = access
+
+    def _view(self, layout: Layout) -> Array:
+        return Array(self._storage, layout, READ_ONLY if self._access == READ_ONLY else WRITABLE)
+
+    # Attributes
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self._layout.shape
+
+    @property
+    def ndim(self) -> int:
+        return len(self._layout.shape)
+
+    @property
+    def size(self) -> int:
+        return self._layout.size
+
+    @property
+    def dtype(self) -> DType:
+        return self._layout.dtype
+
+    @property
+    def itemsize(self) -> int:
+        return self._layout.dtype.itemsize
+
+    @property
+    def nbytes(self) -> int:
+        return self._layout.nbytes
+
+    @property
+    def strides(self) -> tuple[int, ...]:
+        """In bytes. An axis of length 1 has stride 0."""
+        return tuple(stride * self.itemsize for stride in self._layout.strides)
+
+    @property
+    def device(self) -> Device:
+        return self._storage.block.context.device  # type: ignore[no-any-return]
+
+    def __len__(self) -> int:
+        if not self.ndim:
+            raise TypeError("len() of unsized object")
+        return self.shape[0]
+
+    # The host
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        return ga._functions.transfer.as_ndarray(self, dtype, copy)
+
+    def to_numpy(self) -> NDArray[Any]:
+        """A writable NumPy copy that the caller owns."""
+        return ga._core.host.to_numpy(self)
+
+    def host(self) -> AbstractContextManager[NDArray[Any]]:
+        """Edit the array as a NumPy array, in a `with` block."""
+        return ga._functions.transfer.edit_on_host(self)
+
+    def to_device(self, device: Device | str | int, /, *, stream: None = None) -> Array:
+        return ga.asarray(self, device=device)
+
+    def item(self, *index: Any) -> Any:
+        return self.__array__().item(*index)
+
+    def tolist(self) -> Any:
+        return self.__array__().tolist()
+
+    def __bool__(self) -> bool:
+        return bool(ga._functions.transfer.single_value(self, ValueError))
+
+    def __int__(self) -> int:
+        return int(ga._functions.transfer.single_value(self, TypeError))
+
+    def __float__(self) -> float:
+        return float(ga._functions.transfer.single_value(self, TypeError))
+
+    def __complex__(self) -> complex:
+        return complex(ga._functions.transfer.single_value(self, TypeError))
+
+    def __index__(self) -> int:
+        if self.ndim or self.dtype.kind not in "iu":
+            raise TypeError("only integer scalar arrays can be converted to a scalar index")
+        return operator.index(self.item())
+
+    def __round__(self, ndigits: int | None = None) -> Any:
+        return round(ga._functions.transfer.single_value(self, TypeError), ndigits)
+
+    def __repr__(self) -> str:
+        return ga._functions.printing.array_repr(self)
+
+    def __str__(self) -> str:
+        return ga._functions.printing.array_str(self)
+
+    def __format__(self, spec: str) -> str:
+        return format(self.__array__(), spec) if spec or not self.ndim else str(self)
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
+        return ga._functions.ufunc.dispatch(ufunc, method, inputs, options)
+
+    # Views and copies
+
+    def __getitem__(self, key: Any) -> Array:
+        return ga._functions.indexing.get_item(self, key)
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        ga._functions.indexing.set_item(self, key, value)
+
+    def __iter__(self) -> Iterator[Array]:
+        return map(self.__getitem__, range(len(self)))
+
+    def __contains__(self, value: Any) -> bool:
+        return bool(ga.any(self == value))
+
+    @property
+    def T(self) -> Array:
+        return ga.transpose(self)
+
+    @property
+    def mT(self) -> Array:
+        return ga.matrix_transpose(self)
+
+    @property
+    def real(self) -> Array:
+        return ga.real(self)
+
+    @real.setter
+    def real(self, value: Any) -> None:
+        ga.real(self)[...] = value
+
+    @property
+    def imag(self) -> Array:
+        return ga.imag(self)
+
+    @imag.setter
+    def imag(self, value: Any) -> None:
+        ga.imag(self)[...] = value
+
+    def reshape(self, *shape: Any, order: str = "C", copy: bool | None = None) -> Array:
+        return ga.reshape(self, shape[0] if len(shape) == 1 else shape, order, copy=copy)
+
+    def transpose(self, *axes: Any) -> Array:
+        return ga.transpose(self, axes[0] if len(axes) == 1 else axes or None)
+
+    def swapaxes(self, axis1: int, axis2: int) -> Array:
+        return ga.swapaxes(self, axis1, axis2)
+
+    def squeeze(self, axis: int | tuple[int, ...] | None = None) -> Array:
+        return ga.squeeze(self, axis)
+
+    def ravel(self, order: str = "C") -> Array:
+        return ga.ravel(self, order)
+
+    def flatten(self, order: str = "C") -> Array:
+        return ga.ravel(self, order).copy()
+
+    def copy(self, order: str = "C") -> Array:
+        return ga.copy(self, order)
+
+    def __copy__(self) -> Array:
+        return ga.copy(self)
+
+    def __deepcopy__(self, memo: object) -> Array:
+        return ga.copy(self)
+
+    def astype(self, dtype: DTypeLike, *, copy: bool = True) -> Array:
+        return ga.astype(self, dtype, copy=copy)
+
+    def fill(self, value: Any) -> None:
+        self[...] = value
+
+    # Reductions take the arguments of the functions of the same name.
+
+    def sum(self, *arguments: Any, **options: Any) -> Array:
+        return ga.sum(self, *arguments, **options)
+
+    def prod(self, *arguments: Any, **options: Any) -> Array:
+        return ga.prod(self, *arguments, **options)
+
+    def min(self, *arguments: Any, **options: Any) -> Array:
+        return ga.min(self, *arguments, **options)
+
+    def max(self, *arguments: Any, **options: Any) -> Array:
+        return ga.max(self, *arguments, **options)
+
+    def argmin(self, *arguments: Any, **options: Any) -> Array:
+        return ga.argmin(self, *arguments, **options)
+
+    def argmax(self, *arguments: Any, **options: Any) -> Array:
+        return ga.argmax(self, *arguments, **options)
+
+    def any(self, *arguments: Any, **options: Any) -> Array:
+        return ga.any(self, *arguments, **options)
+
+    def all(self, *arguments: Any, **options: Any) -> Array:
+        return ga.all(self, *arguments, **options)
+
+    def mean(self, *arguments: Any, **options: Any) -> Array:
+        return ga.mean(self, *arguments, **options)
+
+    def var(self, *arguments: Any, **options: Any) -> Array:
+        return ga.var(self, *arguments, **options)
+
+    def std(self, *arguments: Any, **options: Any) -> Array:
+        return ga.std(self, *arguments, **options)
+
+    # Arithmetic
+
+    def conj(self) -> Array:
+        return ga.conj(self)
+
+    conjugate = conj
+
+    def clip(self, min: Any = None, max: Any = None, out: Array | None = None) -> Array:
+        return ga.clip(self, min, max, out)
+
+    def round(self, decimals: int = 0, out: Array | None = None) -> Array:
+        return ga.round(self, decimals, out)
+
+    def __neg__(self) -> Array:
+        return ga.negative(self)
+
+    def __pos__(self) -> Array:
+        return ga.positive(self)
+
+    def __abs__(self) -> Array:
+        return ga.abs(self)
+
+    def __invert__(self) -> Array:
+        return ga.invert(self)
+
+    def __divmod__(self, other: Any) -> tuple[Array, Array]:
+        return ga.divmod(self, other)
+
+    def __rdivmod__(self, other: Any) -> tuple[Array, Array]:
+        return ga.divmod(other, self)
+
+    __add__, __radd__, __iadd__ = _operators("add")
+    __sub__, __rsub__, __isub__ = _operators("subtract")
+    __mul__, __rmul__, __imul__ = _operators("multiply")
+    __truediv__, __rtruediv__, __itruediv__ = _operators("divide")
+    __floordiv__, __rfloordiv__, __ifloordiv__ = _operators("floor_divide")
+    __mod__, __rmod__, __imod__ = _operators("remainder")
+    __pow__, __rpow__, __ipow__ = _operators("power")
+    __and__, __rand__, __iand__ = _operators("bitwise_and")
+    __or__, __ror__, __ior__ = _operators("bitwise_or")
+    __xor__, __rxor__, __ixor__ = _operators("bitwise_xor")
+    __lshift__, __rlshift__, __ilshift__ = _operators("left_shift")
+    __rshift__, __rrshift__, __irshift__ = _operators("right_shift")
+    __lt__ = _operator("less")
+    __le__ = _operator("less_equal")
+    __gt__ = _operator("greater")
+    __ge__ = _operator("greater_equal")
+    __eq__ = _operator("equal")  # type: ignore[assignment]
+    __ne__ = _operator("not_equal")  # type: ignore[assignment]
+    __hash__ = None  # type: ignore[assignment]

@@ -1,0 +1,68 @@
+"""NumPy's basic indexing, as arithmetic on a layout."""
+
+from __future__ import annotations
+
+import operator
+from typing import Any
+
+import numpy as np
+
+from .layout import Layout, make_layout
+
+
+def basic_index(layout: Layout, key: Any) -> tuple[Layout, bool]:
+    """The layout of `array[key]`, and whether NumPy would return a scalar for it."""
+    entries = key if type(key) is tuple else (key,)
+    old_shape, old_strides = layout.shape, layout.strides
+    ndim = len(old_shape)
+    shape: list[int] = []
+    strides: list[int] = []
+    offset, axis, has_ellipsis = layout.offset, 0, False
+    for entry in entries:
+        if entry is None:
+            shape.append(1)
+            strides.append(0)
+        elif entry is Ellipsis:
+            if has_ellipsis:
+                raise IndexError("an index can only have a single ellipsis ('...')")
+            has_ellipsis = True
+            end = axis + max(0, ndim - _axes_indexed(entries))
+            shape += old_shape[axis:end]
+            strides += old_strides[axis:end]
+            axis = end
+        elif axis == ndim:
+            raise IndexError(
+                f"too many indices for array: array is {ndim}-dimensional, "
+                f"but {_axes_indexed(entries)} were indexed"
+            )
+        elif type(entry) is slice:
+            start, stop, step = entry.indices(old_shape[axis])
+            shape.append(len(range(start, stop, step)))
+            strides.append(old_strides[axis] * step)
+            offset += old_strides[axis] * start
+            axis += 1
+        else:
+            offset += old_strides[axis] * _position(entry, axis, old_shape[axis])
+            axis += 1
+    shape += old_shape[axis:]
+    strides += old_strides[axis:]
+    return make_layout(tuple(shape), strides, offset, layout.dtype), not (shape or has_ellipsis)
+
+
+def _axes_indexed(entries: tuple[Any, ...]) -> int:
+    return sum(entry is not None and entry is not Ellipsis for entry in entries)
+
+
+def _position(entry: Any, axis: int, size: int) -> int:
+    try:
+        index = None if isinstance(entry, bool | np.bool) else operator.index(entry)
+    except TypeError:
+        index = None
+    if index is None:
+        raise IndexError(
+            f"an index of type {type(entry).__name__} is not supported: use integers, slices, "
+            "`...` and None. In place of a boolean mask, use gpuarr.where."
+        )
+    if not -size <= index < size:
+        raise IndexError(f"index {index} is out of bounds for axis {axis} with size {size}")
+    return index % size

@@ -1,0 +1,101 @@
+"""Turns recipes into data."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from .._kernels import copy_outside, elementwise
+from .layout import Layout, dense
+from .node import Node, load
+from .storage import Block, Recipe, pending_blocks, pending_count
+
+if TYPE_CHECKING:
+    from .._runtime.context import Buffer, Context
+
+is_eager = os.environ.get("GPUARR_EAGER", "").strip().lower() not in ("", "0", "false", "no", "off")
+
+MAX_PENDING = 256
+_LARGE = 1 << 20
+_MUCH_SMALLER = 8
+
+
+def defer(context: Context, nbytes: int, recipe: Recipe) -> Block:
+    """A Block that will be computed when it is needed."""
+    block = Block(context, nbytes, recipe)
+    if is_eager:
+        evaluate(block)
+    elif pending_count() > MAX_PENDING:
+        for oldest in pending_blocks()[: MAX_PENDING // 2]:
+            evaluate(oldest)
+    return block
+
+
+def evaluate(block: Block) -> None:
+    """Launch the Block's recipe, if it has one. A failure leaves the recipe in place."""
+    context = block.context
+    with context.lock:
+        if block.recipe is None:
+            return
+        node, layout, _ = block.recipe
+        buffer = start_buffer(block)
+        store(context, node, buffer, layout)
+        block.fulfil(buffer)
+
+
+def start_buffer(block: Block) -> Buffer:
+    """A new buffer for a pending Block, complete but for the region that its node fills."""
+    assert block.recipe is not None
+    _, layout, base = block.recipe
+    buffer = allocate(block.context, block.nbytes)
+    if base is not None:
+        context, itemsize = block.context, layout.dtype.itemsize
+        length = block.nbytes // itemsize
+        if not copy_outside.try_run(context, buffer, base.argument(), layout, length, itemsize):
+            everything = dense((length,), np.dtype(f"u{itemsize}" if itemsize < 16 else "c16"))
+            store(context, load(base, everything), buffer, everything)
+    return buffer
+
+
+def store(context: Context, node: Node, buffer: Buffer, layout: Layout) -> None:
+    """Launch the kernel that computes `node` into `layout` of `buffer`."""
+    if layout.size:
+        sources, views = zip(*node.inputs)  # noqa: B905 (the keyword is slow)
+        arguments = [source.argument() for source in sources]
+        elementwise.run(context, node.formula, buffer, layout, arguments, views)
+        node.count_run()
+
+
+def materialise(context: Context, node: Node, layout: Layout) -> Block:
+    """Compute `node` now, into a new Block that the dense `layout` covers."""
+    block = new_block(context, layout.nbytes)
+    store(context, node, block.buffer, layout)
+    return block
+
+
+def new_block(context: Context, nbytes: int) -> Block:
+    """Device memory with unspecified content."""
+    block = Block(context, nbytes)
+    block.buffer = allocate(context, nbytes)
+    return block
+
+
+def allocate(context: Context, nbytes: int) -> Buffer:
+    if nbytes >= _LARGE:
+        _release_large_inputs(nbytes // _MUCH_SMALLER, context)
+    return context.allocate(nbytes)
+
+
+def _release_large_inputs(small: int, context: Context) -> None:
+    """Run the small recipes that keep a large Block alive.
+
+    Otherwise `history.append(u[0, 0])` in a time loop would keep every step's whole grid.
+    """
+    for block in pending_blocks():
+        recipe = block.recipe
+        if recipe is None or block.nbytes > small or block.context is not context:
+            continue
+        if any(source.nbytes > small * 2 for source, _ in recipe[0].loads):
+            evaluate(block)

@@ -1,0 +1,145 @@
+"""Moves data between NumPy and arrays, as late and as little as possible."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._kernels.types import DType
+from . import dtypes
+from .array import Array
+from .evaluation import evaluate, materialise, new_block
+from .layout import Layout, Order, c_order, dense, make_layout
+from .node import load
+from .storage import Block, Storage
+
+if TYPE_CHECKING:
+    from .._runtime.context import Context
+
+SMALL = 1 << 20
+"""Up to this many bytes, a host copy is cheap: it is kept, and the upload waits for a kernel."""
+_TINY = 1 << 12
+"""Downloading this many bytes takes no longer than downloading one."""
+_MAX_PARTS = 64
+
+
+def as_numpy(value: object, dtype: DType | None = None) -> NDArray[Any]:
+    if isinstance(value, np.ndarray) and hasattr(value, "mask"):
+        raise TypeError("gpuarr has no masked arrays. Pass x.filled(value), or x.data.")
+    return np.asarray(value, dtype)
+
+
+def layout_of(data: NDArray[Any]) -> Layout:
+    """A layout with the shape of `data` and strides in the same order."""
+    return make_layout(data.shape, data.strides, 0, np.dtype(np.uint8))
+
+
+def upload(
+    context: Context,
+    data: NDArray[Any],
+    dtype: DType | None = None,
+    order: Order | None = None,
+    *,
+    lazily: bool = False,
+) -> Array:
+    """A new array with the values that `data` has now; by default in the same memory order."""
+    if dtype is None:
+        dtype = dtypes.for_data(data.dtype, context)
+    if order is None:
+        order = layout_of(data).order
+    layout = dense(data.shape, dtype, order)
+    context.check_size(layout.nbytes)
+    if lazily or layout.nbytes <= SMALL:
+        block = Block(context, layout.nbytes)
+        block.host = _frozen_bytes(np.array(data.transpose(order), dtype, order="C"))
+    else:
+        block = new_block(context, layout.nbytes)
+        context.upload(block.buffer, np.asarray(data.transpose(order), dtype, order="C"))
+    return Array(Storage(block), layout)
+
+
+def snapshot(array: Array) -> NDArray[Any]:
+    """The array's values, read-only. They are kept until its storage is written."""
+    block, layout = array._storage.block, array._layout
+    with block.context.lock:
+        block, layout = _source(block, layout)
+        if block.host is None and block.nbytes <= max(_TINY, 2 * layout.nbytes):
+            everything = np.empty(block.nbytes, np.uint8)
+            block.context.download(everything, block.buffer)
+            block.host = _frozen_bytes(everything)
+        kept = _kept(block, layout)
+        return (_keep_part(block, layout) if kept is None else kept).view()
+
+
+def to_numpy(array: Array) -> NDArray[Any]:
+    """A copy that the caller owns. A large one leaves no second copy on the host."""
+    result = _empty_like(array._layout)
+    read_into(result, array)
+    return result
+
+
+def read_into(out: NDArray[Any], array: Array) -> None:
+    """Fill `out`, which has the array's shape and dtype."""
+    if array._layout.nbytes <= SMALL:
+        out[...] = snapshot(array)
+        return
+    with array._storage.block.context.lock:
+        block, layout = _source(array._storage.block, array._layout)
+        if (kept := _kept(block, layout)) is not None:
+            out[...] = kept
+        elif out.transpose(layout_of(out).order).flags.c_contiguous:
+            _download(out, block, layout)
+        else:
+            out[...] = _download(_empty_like(layout), block, layout)
+
+
+def _source(block: Block, layout: Layout) -> tuple[Block, Layout]:
+    """Where to read. A recipe that only copies, such as that of `x[3]`, need not run."""
+    if block.recipe is not None:
+        node, stored, base = block.recipe
+        if node.formula.is_load and stored is layout and base is None:
+            return node.loads[0]
+        evaluate(block)
+    return block, layout
+
+
+def _kept(block: Block, layout: Layout) -> NDArray[Any] | None:
+    if block.host is None:
+        return None if block.host_parts is None else block.host_parts.get(layout)
+    itemsize = layout.dtype.itemsize
+    strides = [stride * itemsize for stride in layout.strides]
+    return np.ndarray(layout.shape, layout.dtype, block.host, layout.offset * itemsize, strides)
+
+
+def _keep_part(block: Block, layout: Layout) -> NDArray[Any]:
+    part = _download(_empty_like(layout), block, layout)
+    part.flags.writeable = False
+    parts = block.host_parts = block.host_parts or {}
+    if len(parts) == _MAX_PARTS or sum(each.nbytes for each in parts.values()) > block.nbytes:
+        del parts[next(iter(parts))]
+    parts[layout] = part
+    return part
+
+
+def _download(out: NDArray[Any], block: Block, layout: Layout) -> NDArray[Any]:
+    """Fill a dense array. A view in another order, or with gaps, is gathered on the device."""
+    order = layout_of(out).order
+    if not layout.is_dense(order):
+        gathered = dense(layout.shape, layout.dtype, order)
+        block, layout = materialise(block.context, load(block, layout), gathered), gathered
+    offset = layout.offset * layout.dtype.itemsize
+    block.context.download(out.transpose(order), block.buffer, offset)
+    return out
+
+
+def _empty_like(layout: Layout) -> NDArray[Any]:
+    order = layout.order
+    in_order = np.empty([layout.shape[d] for d in order], layout.dtype)
+    return in_order if order == c_order(len(order)) else in_order.transpose(np.argsort(order))
+
+
+def _frozen_bytes(data: NDArray[Any]) -> NDArray[np.uint8]:
+    data.flags.writeable = False
+    return data.reshape(-1).view(np.uint8)

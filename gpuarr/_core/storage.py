@@ -1,0 +1,108 @@
+"""Where an array's data is: on the device, on the host, or still a recipe."""
+
+from __future__ import annotations
+
+import weakref
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .layout import Layout
+from .node import Node
+
+if TYPE_CHECKING:
+    from .._runtime.context import Buffer, Context
+
+Recipe: TypeAlias = "tuple[Node, Layout, Block | None]"
+"""A node, the layout in which it is stored, and the Block that holds all other elements.
+
+It is a plain tuple because every operation makes one, and so that threads see it change whole.
+"""
+
+
+class Block:
+    """The bytes of a storage: a device buffer, a host snapshot, both, or a recipe for them."""
+
+    __slots__ = (
+        "__weakref__",
+        "buffer",
+        "context",
+        "host",
+        "host_parts",
+        "is_renamed",
+        "nbytes",
+        "recipe",
+        "sharers",
+    )
+
+    def __init__(self, context: Context, nbytes: int, recipe: Recipe | None = None) -> None:
+        self.context = context
+        self.nbytes = nbytes
+        self.recipe = recipe
+        self.buffer: Buffer | None = None
+        self.host: NDArray[np.uint8] | None = None
+        """Read-only and never changed, so users can keep views of it."""
+        self.host_parts: dict[Layout, NDArray[np.generic]] | None = None
+        """Snapshots of views that were too small to download everything for."""
+        self.sharers: weakref.WeakSet[Storage] | None = None
+        """The storages that point here, once there has been more than one."""
+        self.is_renamed = False
+        """The recipe comes from a write, so its result will surely be needed."""
+        if recipe is not None:
+            _pending[weakref.ref(self, _forget)] = None
+
+    @property
+    def is_shared(self) -> bool:
+        return self.sharers is not None and len(self.sharers) > 1
+
+    def argument(self) -> Buffer:
+        """The device buffer of a Block that has data, uploaded if need be."""
+        if self.buffer is None:
+            with self.context.lock:
+                if self.buffer is None:
+                    assert self.host is not None
+                    buffer = self.context.allocate(self.nbytes)
+                    self.context.upload(buffer, self.host)
+                    self.buffer = buffer
+        return self.buffer
+
+    def fulfil(self, buffer: Buffer) -> None:
+        """Replace the recipe by its result."""
+        self.buffer = buffer
+        self.recipe = None
+        del _pending[weakref.ref(self)]
+
+
+class Storage:
+    """The identity that an array and its views share."""
+
+    __slots__ = ("__weakref__", "block")
+
+    def __init__(self, block: Block) -> None:
+        self.block = block
+
+    def rename(self, block: Block) -> None:
+        """Point at another Block. Whatever reads the old one keeps it."""
+        old, self.block = self.block, block
+        if old.sharers is not None and old is not block:
+            old.sharers.discard(self)
+
+    def share(self, owner: Storage) -> None:
+        """Point at the Block of `owner`, until either is written."""
+        block = owner.block
+        with block.context.lock:
+            if block.sharers is None:
+                block.sharers = weakref.WeakSet([owner])
+            block.sharers.add(self)
+            self.rename(block)
+
+
+# The live recipes, oldest first. Reference counting removes those that nobody wants any more.
+_pending: dict[weakref.ref[Block], None] = {}
+_forget = _pending.pop
+pending_count = _pending.__len__
+
+
+def pending_blocks() -> list[Block]:
+    return [block for reference in _pending.copy() if (block := reference()) is not None]

@@ -1,0 +1,129 @@
+"""The one way in which an existing array changes."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from .array import READ_ONLY, Array
+from .evaluation import defer, evaluate, materialise, new_block, store
+from .layout import Layout, dense_like, may_overlap
+from .node import Node, cast, load
+from .storage import Block, Storage, pending_blocks
+
+if TYPE_CHECKING:
+    from .._runtime.context import Buffer
+
+
+def write(target: Array, node: Node, *, lazily: bool = False) -> None:
+    """Store `node`, which has the target's shape, in `target`.
+
+    Recipes that read the target keep their meaning. A large write leaves them the old Block and
+    points the storage at a new one; a small write, which would copy far more than it changes,
+    runs them first. `lazily` asks for the first way, so that nothing is launched yet.
+    """
+    check_writable(target)
+    storage, layout = target._storage, target._layout
+    if not layout.size:
+        return
+    node = cast(node, layout.dtype)
+    with storage.block.context.lock:
+        block = storage.block
+        if layout.nbytes == block.nbytes and (block.buffer is None or block.is_shared or lazily):
+            return _rename(storage, node, layout)
+        evaluate(block)
+        if block.is_shared or lazily:
+            return _rename(storage, node, layout)
+
+        readers = _readers(block, layout)
+        overlaps = _reads_elsewhere(node, block, layout)
+        if (readers or overlaps) and 2 * layout.nbytes >= block.nbytes:
+            return _rename(storage, node, layout)
+
+        for reader in readers:
+            assert reader.recipe is not None
+            its_node, its_layout, _ = reader.recipe
+            evaluate(reader)
+            if its_node is node:  # The right side itself, which need not be computed again.
+                node, overlaps = load(reader, its_layout), False
+        if overlaps:
+            temporary = dense_like(layout)
+            node = load(materialise(block.context, node, temporary), temporary)
+        store(block.context, node, _buffer_to_change(block), layout)
+
+
+@contextlib.contextmanager
+def writing(target: Array, *, keep: bool = True) -> Iterator[Buffer]:
+    """The buffer of `target`, for a kernel that changes it in place and is not a node.
+
+    Without `keep`, the kernel sets every element of the target and reads none. The caller sees
+    to it that the kernel's other inputs, which it fetches first, do not overlap the target.
+    """
+    check_writable(target)
+    storage, layout = target._storage, target._layout
+    context = storage.block.context
+    with context.lock:
+        block = storage.block
+        is_whole = layout.nbytes == block.nbytes
+        if is_whole and not keep and (block.buffer is None or block.is_shared):
+            fresh = new_block(context, block.nbytes)
+            yield fresh.buffer
+            storage.rename(fresh)
+            return
+        evaluate(block)
+        if block.is_shared:
+            write(target, load(block, layout))
+            block = storage.block
+            evaluate(block)
+        for reader in _readers(block, layout):
+            evaluate(reader)
+        yield _buffer_to_change(block)
+
+
+def resident(array: Array) -> Buffer:
+    """The buffer of `array`, for a kernel that only reads it. Pending work is launched."""
+    block = array._storage.block
+    evaluate(block)
+    return block.argument()
+
+
+def check_writable(target: Array) -> None:
+    if target._access == READ_ONLY:
+        raise ValueError(
+            "assignment destination is read-only: it is a broadcast view. Write to a copy()."
+        )
+
+
+def _rename(storage: Storage, node: Node, layout: Layout) -> None:
+    old = storage.block
+    base = None if layout.nbytes == old.nbytes else old
+    block = defer(old.context, old.nbytes, (node, layout, base))
+    block.is_renamed = True
+    storage.rename(block)
+
+
+def _buffer_to_change(block: Block) -> Buffer:
+    buffer = block.argument()
+    block.host = block.host_parts = None
+    return buffer
+
+
+def _readers(block: Block, layout: Layout) -> list[Block]:
+    """The live recipes that would see a change to `layout` of `block`."""
+    readers = []
+    for other in pending_blocks():
+        if (recipe := other.recipe) is not None:
+            node, _, base = recipe
+            views = [view for source, view in node.inputs if source is block and view is not None]
+            if base is block or any(may_overlap(view, layout) for view in views):
+                readers.append(other)
+    return readers
+
+
+def _reads_elsewhere(node: Node, block: Block, layout: Layout) -> bool:
+    """Whether one element of `node` may read what another is stored to."""
+    return any(
+        source is block and view is not layout and may_overlap(view, layout)
+        for source, view in node.loads
+    )

@@ -1,0 +1,34 @@
+"""Starting pending work and waiting for it."""
+
+from __future__ import annotations
+
+from .._core import evaluation
+from .._core.array import Array
+from .._core.storage import pending_blocks
+from .._runtime.device import context_for
+from .._runtime.events import Evaluation
+
+
+def evaluate(*arrays: Array) -> Evaluation:
+    """Start the arrays' pending work, uploads included, and return without waiting for it."""
+    events = {}
+    for array in arrays:
+        if type(array) is not Array:
+            raise TypeError(
+                f"evaluate takes gpuarr arrays, not {type(array).__name__}. "
+                "For several, write evaluate(*arrays)."
+            )
+        block = array._storage.block
+        evaluation.evaluate(block)
+        block.argument()
+        events[block.context] = block.context.flush()
+    return Evaluation(events)
+
+
+def synchronize() -> None:
+    """Evaluate every live array on the current device, and wait until the device is idle."""
+    context = context_for(None)
+    for block in pending_blocks():
+        if block.context is context:
+            evaluation.evaluate(block)
+    context.finish()

@@ -1,0 +1,147 @@
+"""What every elementwise function has in common: dtypes from NumPy, `out=`, `where=`, `dtype=`."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from .._core import dtypes, host
+from .._core.array import Array
+from .._core.operations import Operation, apply, as_operands, common_context, express
+from .._core.write import write
+from .._kernels.types import DType
+from .data_types import astype, check_cast
+from .indexing import assign
+from .selection import WHERE
+
+Rewrite: TypeAlias = Callable[[Operation, Sequence[Any]], tuple[Operation, Sequence[Any]]]
+"""Replaces a call by the one that gives NumPy's answer, or raises as NumPy does."""
+
+_by_numpy_ufunc: dict[np.ufunc, Ufunc] = {}
+
+
+class Ufunc:
+    """NumPy's ufunc of the same name, on the device.
+
+    Its device code is the function `<name>_<dtype>` in `cl/math`.
+    """
+
+    def __init__(self, model: np.ufunc, rewrite: Rewrite | None = None) -> None:
+        self.__name__ = model.__name__
+        self.__doc__ = f"numpy.{model.__name__} on the device. Takes out=, where= and dtype=."
+        self._model = model
+        self._rewrite = rewrite
+        self._operation = _operation(model, None)
+        _by_numpy_ufunc[model] = self
+
+    def __repr__(self) -> str:
+        return f"<gpuarr ufunc {self.__name__!r}>"
+
+    def __call__(
+        self,
+        *operands: Any,
+        out: Array | tuple[Array] | None = None,
+        where: Any = True,
+        dtype: DTypeLike | None = None,
+    ) -> Array:
+        count = self._model.nin
+        if len(operands) != count:
+            if len(operands) != count + 1 or out is not None:
+                raise TypeError(
+                    f"{self.__name__}() takes {count} operands and an optional output, "
+                    f"but {len(operands)} arguments were given"
+                )
+            operands, out = operands[:count], operands[count]
+        if out is None and where is True and dtype is None:
+            return self._record(*operands)
+        return self._with_options(operands, as_output(out), where, dtype)
+
+    def _record(self, *operands: Any) -> Array:
+        if self._rewrite is None:
+            return apply(self._operation, operands)
+        return apply(*self._rewrite(self._operation, operands))
+
+    def _with_options(
+        self, operands: Sequence[Any], out: Array | None, where: Any, dtype: DTypeLike | None
+    ) -> Array:
+        operation = self._operation
+        if dtype is not None:
+            operation = _operation(self._model, dtypes.requested(dtype, common_context(operands)))
+        if self._rewrite is not None:
+            operation, operands = self._rewrite(operation, operands)
+        if out is None:
+            if where is not True:
+                raise TypeError("where= needs out=, which gives the other elements their values")
+            return apply(operation, operands)
+
+        if where is not True:
+            result = apply(operation, as_operands(operands, out))
+            check_cast(result.dtype, out.dtype, f"the result of {self.__name__}")
+            operation, operands = WHERE, (where, astype(result, out.dtype, copy=False), out)
+        _, node, layout = express(operation, operands, out)
+        if layout.dtype != out.dtype:
+            check_cast(layout.dtype, out.dtype, f"the result of {self.__name__}")
+        write(out, node)
+        return out
+
+
+@functools.cache
+def _operation(model: np.ufunc, dtype: DType | None) -> Operation:
+    options = {} if dtype is None else {"signature": (*[None] * model.nin, dtype)}
+    return Operation(model.__name__, lambda *given: model.resolve_dtypes((*given, None), **options))
+
+
+def as_output(out: object) -> Array | None:
+    """Check an `out=` argument."""
+    if isinstance(out, tuple) and len(out) == 1:
+        out = out[0]
+    if out is None or isinstance(out, Array):
+        return out
+    raise TypeError(
+        f"out= must be a gpuarr array, not {type(out).__name__}. "
+        "To fill a NumPy array, use gpuarr.copyto(destination, result)."
+    )
+
+
+def deliver(result: Array, out: object) -> Array:
+    """Return `result`, or `out` after writing the result to it."""
+    target = as_output(out)
+    if target is None:
+        return result
+    if target.shape != result.shape:
+        raise ValueError(f"out= has shape {target.shape}, but the result has shape {result.shape}")
+    check_cast(result.dtype, target.dtype, "the result")
+    assign(target, result)
+    return target
+
+
+def dispatch(model: np.ufunc, method: str, inputs: Sequence[Any], options: dict[str, Any]) -> Any:
+    """Run a call of NumPy's ufunc on the device; this is how `numpy_array * x` gets here."""
+    if any(_overrides_ufuncs(each) for each in inputs):
+        return NotImplemented
+    function = _by_numpy_ufunc.get(model) or other_ufuncs.get(model)
+    if function is None or method != "__call__":
+        name = model.__name__ if method == "__call__" else f"{model.__name__}.{method}"
+        raise TypeError(
+            f"gpuarr does not implement numpy.{name}. To run it on the host, pass np.asarray(x)."
+        )
+    (out, *_) = options.get("out", (None,))
+    if not isinstance(out, np.ndarray):
+        return function(*inputs, **options)
+    # `numpy_array += x`
+    on_device = host.upload(common_context(inputs), out)
+    inputs = [on_device if each is out else each for each in inputs]
+    out[...] = host.snapshot(function(*inputs, **options | {"out": on_device}))
+    return out
+
+
+other_ufuncs: dict[np.ufunc, Callable[..., Any]] = {}
+"""Our functions for those of NumPy's ufuncs that are not one elementwise operation."""
+
+
+def _overrides_ufuncs(value: object) -> bool:
+    return hasattr(value, "__array_ufunc__") and not isinstance(value, Array | np.ndarray)
