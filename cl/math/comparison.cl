@@ -15,7 +15,6 @@ INLINE NUM FN(maximum)(NUM x, NUM y) { return (x > y) | (x != x) ? x : y; }
 INLINE NUM FN(minimum)(NUM x, NUM y) { return (x < y) | (x != x) ? x : y; }
 INLINE NUM FN(fmax)(NUM x, NUM y) { return (x > y) | (y != y) ? x : y; }
 INLINE NUM FN(fmin)(NUM x, NUM y) { return (x < y) | (y != y) ? x : y; }
-INLINE NUM FN(clip)(NUM x, NUM low, NUM high) { return FN(minimum)(FN(maximum)(x, low), high); }
 
 INLINE NUM FN(conjugate)(NUM x) { return x; }
 

@@ -26,12 +26,6 @@ INLINE NUM FN(minimum)(NUM z, NUM w) { return FN(isnan)(z) | FN(less_equal)(z, w
 INLINE NUM FN(fmax)(NUM z, NUM w) { return FN(isnan)(w) | FN(less_equal)(w, z) ? z : w; }
 INLINE NUM FN(fmin)(NUM z, NUM w) { return FN(isnan)(w) | FN(less_equal)(z, w) ? z : w; }
 
-// Unlike `less`, NumPy's clip overlooks a NaN in an imaginary part that it does not need.
-INLINE NUM FN(clip)(NUM z, NUM low, NUM high) {
-    z = FN(isnan)(z) | (z.x == low.x ? z.y > low.y : z.x > low.x) ? z : low;
-    return FN(isnan)(z) | (z.x == high.x ? z.y < high.y : z.x < high.x) ? z : high;
-}
-
 #include "math/logic.cl"
 
 INLINE NUM FN(add)(NUM z, NUM w) { return z + w; }

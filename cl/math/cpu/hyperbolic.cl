@@ -2,14 +2,14 @@
 // polynomial takes over. Both sides of each choice are computed, which leaves no branch.
 
 INLINE NUM FN(sinh)(NUM x) {
-    NUM size = FN(fabs)(x), half_exp = FN(scaled_exp)(size, -1);
-    NUM near = ODD_SERIES(sinh_series, size), far = half_exp - LITERAL(0.25) / half_exp;
+    NUM size = FN(fabs)(x), halved = FN(scaled_exp)(size, -1);
+    NUM near = ODD_SERIES(sinh_series, size), far = halved - LITERAL(0.25) / halved;
     return FN(copysign)(size < 1 ? near : far, x);
 }
 
 INLINE NUM FN(cosh)(NUM x) {
-    NUM half_exp = FN(scaled_exp)(FN(fabs)(x), -1);
-    return half_exp + LITERAL(0.25) / half_exp;
+    NUM halved = FN(scaled_exp)(FN(fabs)(x), -1);
+    return halved + LITERAL(0.25) / halved;
 }
 
 INLINE NUM FN(tanh)(NUM x) {
