@@ -176,6 +176,8 @@ from ._runtime.errors import BuildError, DeviceLostError, NoDeviceError, OutOfMe
 from ._runtime.events import Evaluation
 from ._runtime.profile import Profile, profile
 
+__version__ = "0.1.0"
+
 __all__ = [
     "Array",
     "BuildError",

@@ -1,0 +1,6 @@
+"""`python -m gpuarr` is the `gpuarr` command."""
+
+from ._cli.main import main
+
+if __name__ == "__main__":
+    main(prog_name="gpuarr")

@@ -1,0 +1,1 @@
+"""`gpuarr bench`: workloads timed on a device and in NumPy."""
