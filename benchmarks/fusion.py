@@ -1,0 +1,98 @@
+"""Whole NumPy expressions and loops, against CuPy and torch.compile, or NumPy."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from harness import check, cupy_seconds, gpuarr_seconds, header, on_nvidia, row, seconds
+
+import gpuarr as ga
+from gpuarr._cli.bench.workloads import jacobi_step, smooth_step
+
+JACOBI = 1.0, 1.1, -4.2, 0.8
+rng = np.random.default_rng(0)
+
+if on_nvidia():
+    import cupy as peer
+
+    PEER, peer_seconds = "CuPy", cupy_seconds
+else:
+    peer, PEER, peer_seconds = np, "NumPy", seconds
+
+
+def target(on_gpu: float, on_cpu: float | None) -> float | None:
+    return on_gpu if on_nvidia() else on_cpu
+
+
+def trig(xp: Any, a: Any) -> Any:
+    return xp.sin(a) ** 2 + xp.cos(a) ** 2
+
+
+def jacobi() -> None:
+    data = rng.random((2, 5000, 5120))
+    pool = ga.current_device()._context.pool
+    ours, theirs = ([xp.array(each) for each in data] for xp in (ga, peer))
+    for _ in range(3):
+        check(jacobi_step(*ours, *JACOBI), jacobi_step(*theirs, *JACOBI), 1e-12)
+    check(ours[0], theirs[0], 1e-14)
+    time = seconds(lambda: jacobi_step(*ours, *JACOBI))
+    peak = pool.managed_bytes / data[0].nbytes
+    name = f"jacobi, 5000×5120 float64 (peak memory {peak:.2f} arrays)"  # noqa: RUF001
+    row(name, time, PEER, peer_seconds(lambda: jacobi_step(*theirs, *JACOBI)), target(6.5, 5))
+    if on_nvidia():
+        row("jacobi", time, "torch.compile", torch_jacobi_seconds(data), 1.5)
+
+
+def torch_jacobi_seconds(data: np.ndarray) -> float:
+    import torch
+
+    ax, ay, b, omega = JACOBI
+
+    @torch.compile
+    def step(u: Any, f: Any) -> Any:
+        old = u.clone()
+        across, down = old[1:-1, :-2] + old[1:-1, 2:], old[:-2, 1:-1] + old[2:, 1:-1]
+        r = (ax * down + ay * across + b * old[1:-1, 1:-1] - f[1:-1, 1:-1]) / b
+        u[1:-1, 1:-1] = old[1:-1, 1:-1] - omega * r
+        return (r * r).sum()
+
+    u, f = (torch.tensor(each, device="cuda") for each in data)
+    check(float(step(u, f)), jacobi_step(data[0].copy(), data[1], *JACOBI), 1e-12)
+    return seconds(lambda: float(step(u, f)))
+
+
+def smooth() -> None:
+    data = rng.random((2, 5000, 5000), np.float32)
+    ours, theirs = ([xp.array(each) for each in data] for xp in (ga, peer))
+    smooth_step(*ours), smooth_step(*theirs)
+    check(ours[1], theirs[1], 1e-6)
+    time = seconds(lambda: smooth_step(*ours), ga.synchronize)
+    row(
+        "smooth, 5000² float32",
+        time,
+        PEER,
+        peer_seconds(lambda: smooth_step(*theirs)),
+        target(5, 3),
+    )
+
+
+def expression(name: str, work: Any, size: int, goal: float | None) -> None:
+    data = rng.random(size, np.float32) * 100
+    ours, theirs = ga.asarray(data), peer.asarray(data)
+    check(work(ga, ours), work(peer, theirs), 1e-6)
+    time = gpuarr_seconds(lambda: work(ga, ours))
+    row(f"{name}, {size:,} float32", time, PEER, peer_seconds(lambda: work(peer, theirs)), goal)
+
+
+def main() -> None:
+    header("Fused expressions")
+    jacobi()
+    smooth()
+    expression("trig", trig, 2**28 if on_nvidia() else 25_000_000, target(6, 4))
+    expression("trig", trig, 100, target(2, None))
+    expression("one multiplication", lambda xp, a: a * a, 100, target(1 / 1.5, None))
+
+
+if __name__ == "__main__":
+    main()
