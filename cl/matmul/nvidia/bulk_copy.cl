@@ -18,10 +18,10 @@ INLINE uint drained(Ring ring, uint step) { return filled(ring, step) + 8; }
 // One item calls this, before a barrier of the group.
 INLINE void set_up_barriers(Ring ring) {
     UNROLL for (int stage = 0; stage < STAGES; stage++)
-        __asm__ volatile("mbarrier.init.shared.b64 [%0], 1; mbarrier.init.shared.b64 [%1], %2;"
+        asm volatile("mbarrier.init.shared.b64 [%0], 1; mbarrier.init.shared.b64 [%1], %2;"
                      : : "r"(filled(ring, stage)), "r"(drained(ring, stage)), "r"(GROUP_SIZE / 32)
                      : "memory");
-    __asm__ volatile("fence.proxy.async;" : : : "memory");
+    asm volatile("fence.proxy.async;" : : : "memory");
 }
 
 // A stage comes in microseconds. After this many tries, an error is better than a hung device.
@@ -30,15 +30,15 @@ INLINE void set_up_barriers(Ring ring) {
 INLINE void await(uint barrier_address, uint step) {
     uint is_open, tries = 0;
     do {
-        __asm__ volatile("{ .reg .pred open; mbarrier.try_wait.parity.shared.b64 open, [%1], %2;"
+        asm volatile("{ .reg .pred open; mbarrier.try_wait.parity.shared.b64 open, [%1], %2;"
                      "  selp.u32 %0, 1, 0, open; }"
                      : "=r"(is_open) : "r"(barrier_address), "r"(step / STAGES % 2) : "memory");
     } while (!is_open && ++tries < PATIENCE);
-    if (!is_open) __asm__ volatile("trap;");
+    if (!is_open) asm volatile("trap;");
 }
 
 INLINE void start_copy(uint target, const __global uint4 *source, uint chunks, uint on_arrival) {
-    __asm__ volatile("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes"
+    asm volatile("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes"
                  " [%0], [%1], %2, [%3];"
                  : : "r"(target), "l"(source), "r"(16 * chunks), "r"(on_arrival) : "memory");
 }
@@ -46,7 +46,7 @@ INLINE void start_copy(uint target, const __global uint4 *source, uint chunks, u
 // One item calls this, once the stage is free.
 INLINE void start_filling(Ring ring, uint step) {
     uint stage = stage_of(ring, step), on_arrival = filled(ring, step);
-    __asm__ volatile("mbarrier.arrive.expect_tx.shared.b64 _, [%0], %1;"
+    asm volatile("mbarrier.arrive.expect_tx.shared.b64 _, [%0], %1;"
                  : : "r"(on_arrival), "r"(STAGE_BYTES) : "memory");
     start_copy(stage, ring.a + step * ring.a_stride, A_CHUNKS, on_arrival);
     start_copy(stage + 16 * A_CHUNKS, ring.b + step * ring.b_stride, B_CHUNKS, on_arrival);
@@ -55,7 +55,7 @@ INLINE void start_filling(Ring ring, uint step) {
 // Every warp calls this when it has finished with the stage of `step`.
 INLINE void release(Ring ring, uint step) {
     if (get_local_id(0) % 32 == 0)
-        __asm__ volatile("mbarrier.arrive.shared.b64 _, [%0];" : : "r"(drained(ring, step)) : "memory");
+        asm volatile("mbarrier.arrive.shared.b64 _, [%0];" : : "r"(drained(ring, step)) : "memory");
 }
 
 // One warp calls this to give the stage of `step` its next content.

@@ -56,7 +56,7 @@ INLINE void finish_step(Sums *sums, Ring ring, uint step) {
 // The shuffle tells the compiler that all lanes agree, as they must about a descriptor.
 INLINE uint warp_index(void) {
     uint index = get_local_id(0) / 32;
-    __asm__ volatile("shfl.sync.idx.b32 %0, %0, 0, 31, 0xffffffff;" : "+r"(index));
+    asm volatile("shfl.sync.idx.b32 %0, %0, 0, 31, 0xffffffff;" : "+r"(index));
     return index;
 }
 

@@ -4,7 +4,7 @@
 // of a strip, a lane holds 4 sums: two adjacent columns in row lane / 4, then the same two
 // columns 8 rows down.
 
-#include "matmul/nvidia/packed.cl"
+#include "matmul/nvidia/plan.cl"
 
 #define STRIPS (WARP_ROWS / 16)
 #define FRAGMENTS (WARP_COLUMNS / 8)
@@ -18,7 +18,7 @@ INLINE bool hand_over_to_plain(__global uint4 *scratch, const float *sums) {
     uint is_doubtful = 0;
     UNROLL for (int i = 0; i < SUMS; i++)
         is_doubtful |= !(fabs(sums[i]) >= 0x1p-103f) & (sums[i] != 0);
-    __asm__ volatile("{ .reg .pred mine, any; setp.ne.u32 mine, %0, 0;"
+    asm volatile("{ .reg .pred mine, any; setp.ne.u32 mine, %0, 0;"
                  "  barrier.red.or.pred any, 0, mine; selp.u32 %0, 1, 0, any; }"
                  : "+r"(is_doubtful) : : "memory");
     if (get_local_id(0) == 0) NEEDS_PLAIN(scratch) = is_doubtful;
@@ -34,14 +34,11 @@ INLINE void store_chunks(__global stored_t *first, const value_t *sums, value_t 
                          value_t beta) {
     UNROLL for (int chunk = 0; chunk < WARP_COLUMNS / CHUNK_GAP; chunk++) {
         __global uint4 *target = (__global uint4 *)(first + chunk * CHUNK_GAP);
-        Chunk result;
-        if (beta != 0) result.bits = *target;
-        UNROLL for (int i = 0; i < CHUNK_VALUES; i++) {
-            value_t scaled = alpha * CHUNK_SUM(sums, chunk, i);
-            result.values[i] =
-                store_value(beta == 0 ? scaled : scaled + beta * load_value(result.values[i]));
-        }
-        *target = result.bits;
+        uint4 old = beta == 0 ? (uint4)0 : *target;
+        stored_t results[CHUNK_VALUES];
+        UNROLL for (int i = 0; i < CHUNK_VALUES; i++)
+            results[i] = combine(CHUNK_SUM(sums, chunk, i), alpha, beta, value_in(old, i));
+        *target = chunk_of(results);
     }
 }
 

@@ -5,7 +5,6 @@
 
 #include "matmul/nvidia/epilogue.cl"
 
-#undef STAGE_BYTES
 #define STAGE_BYTES ((TILE_ROWS + TILE_COLUMNS) * STEP_DEPTH * 8)
 
 // An item copies one value from each of the rows that are this far apart.
@@ -49,67 +48,62 @@ INLINE Feed open_feed(const __global double *a, const __global double *b, __glob
     return feed;
 }
 
+#define COPIES ((TILE_ROWS + TILE_COLUMNS) / ROW_GAP)
+
 // Beyond the edge of the operand, this reads nothing and writes a zero.
 INLINE void start_value_copy(uint target, Share share, int step, int row) {
     int rows_left = step * STEP_DEPTH < share.depth_left ? share.rows_left : 0;
     const __global double *source =
         share.first + step * share.step_stride + row / ROW_GAP * share.row_gap;
-    __asm__ volatile("{ .reg .pred outside; setp.ge.s32 outside, %2, %3;"
+    asm volatile("{ .reg .pred outside; setp.ge.s32 outside, %2, %3;"
                  "  cp.async.ca.shared.global [%0], [%1], 8, outside; }"
-                 : : "r"(target + share.target + 8 * row * STEP_DEPTH), "l"(source), "r"(row),
-                     "r"(rows_left)
+                 : : "r"(target + share.target), "l"(source), "r"(row), "r"(rows_left)
                  : "memory");
 }
 
-INLINE void start_copies(uint stage, Feed feed, int step) {
-    UNROLL for (int row = 0; row < TILE_ROWS; row += ROW_GAP)
-        start_value_copy(stage, feed.a, step, row);
-    UNROLL for (int row = 0; row < TILE_COLUMNS; row += ROW_GAP)
-        start_value_copy(stage + 8 * TILE_ROWS * STEP_DEPTH, feed.b, step, row);
+INLINE void start_copy(uint stage, Feed feed, int step, int copy) {
+    int row = copy * ROW_GAP;
+    uint target = stage + 8 * value_index(row, 0);
+    if (row < TILE_ROWS)
+        start_value_copy(target, feed.a, step, row);
+    else
+        start_value_copy(target, feed.b, step, row - TILE_ROWS);
 }
 
-// Adds the product of 16 x 8 values of a and 8 x 8 of b.
-INLINE void add_product(double *sums, const double *a, const double *b) {
-#if WIDE_MMA == 16
-    __asm__ volatile("mma.sync.aligned.m16n8k16.row.col.f64.f64.f64.f64"
-                 " {%0, %1, %2, %3}, {%4, %5, %6, %7, %8, %9, %10, %11}, {%12, %13, %14, %15}, {%0, %1, %2, %3};"
-                 : "+d"(sums[0]), "+d"(sums[1]), "+d"(sums[2]), "+d"(sums[3])
-                 : "d"(a[0]), "d"(a[1]), "d"(a[2]), "d"(a[3]), "d"(a[4]), "d"(a[5]), "d"(a[6]), "d"(a[7]), "d"(b[0]), "d"(b[1]), "d"(b[2]), "d"(b[3]));
-#elif WIDE_MMA == 8
-    __asm__ volatile("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64"
-                 " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
-                 : "+d"(sums[0]), "+d"(sums[1]), "+d"(sums[2]), "+d"(sums[3])
-                 : "d"(a[0]), "d"(a[1]), "d"(a[2]), "d"(a[3]), "d"(b[0]), "d"(b[1]));
-#elif WIDE_MMA == 4
-    __asm__ volatile("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64"
+// A slice is 4 deep. A lane holds one value from each 8 rows.
+#define SLICES (STEP_DEPTH / 4)
+
+typedef struct {
+    double a[2 * STRIPS], b[FRAGMENTS];
+} Slice;
+
+INLINE Slice read_slice(const __local uint4 *stage, uint row, uint column, int index) {
+    uint lane = get_local_id(0) % 32, own = value_index(lane / 4, 4 * index + lane % 4);
+    const __local double *a = (const __local double *)stage + (row * STEP_DEPTH + own);
+    const __local double *b =
+        (const __local double *)stage + ((TILE_ROWS + column) * STEP_DEPTH + own);
+    Slice slice;
+    UNROLL for (int i = 0; i < FRAGMENTS; i++) slice.b[i] = b[value_index(8 * i, 0)];
+    UNROLL for (int i = 0; i < 2 * STRIPS; i++) slice.a[i] = a[value_index(8 * i, 0)];
+    return slice;
+}
+
+// Compute capability 8.0 has only the narrow instruction, which runs at half speed on 9.0.
+INLINE void add_product(double *sums, const double *a, double b) {
+#if WIDE_MMA
+    asm volatile("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64"
                  " {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
                  : "+d"(sums[0]), "+d"(sums[1]), "+d"(sums[2]), "+d"(sums[3])
-                 : "d"(a[0]), "d"(a[1]), "d"(b[0]));
+                 : "d"(a[0]), "d"(a[1]), "d"(b));
 #else
     UNROLL for (int i = 0; i < 2; i++)
-        __asm__ volatile("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64"
+        asm volatile("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64"
                      " {%0, %1}, {%2}, {%3}, {%0, %1};"
-                     : "+d"(sums[2 * i]), "+d"(sums[2 * i + 1]) : "d"(a[i]), "d"(b[0]));
+                     : "+d"(sums[2 * i]), "+d"(sums[2 * i + 1]) : "d"(a[i]), "d"(b));
 #endif
 }
-#define QUADS (WIDE_MMA ? WIDE_MMA / 4 : 1)
 
-INLINE void multiply_step(double *sums, const __local uint4 *stage, uint row, uint column) {
-    uint lane = get_local_id(0) % 32;
-    const __local double *a = (const __local double *)stage + row * STEP_DEPTH;
-    const __local double *b = (const __local double *)stage + (TILE_ROWS + column) * STEP_DEPTH;
-#define READ(tile, top, depth) tile[(top) * STEP_DEPTH + value_index(lane / 4, depth + lane % 4)]
-
-    UNROLL for (int depth = 0; depth < STEP_DEPTH; depth += 4 * QUADS) {
-        double right[FRAGMENTS][QUADS];
-        UNROLL for (int j = 0; j < FRAGMENTS; j++)
-            UNROLL for (int i = 0; i < QUADS; i++) right[j][i] = READ(b, 8 * j, depth + 4 * i);
-        UNROLL for (int strip = 0; strip < STRIPS; strip++) {
-            double left[2 * QUADS];
-            UNROLL for (int i = 0; i < 2 * QUADS; i++)
-                left[i] = READ(a, 16 * strip + i % 2 * 8, depth + i / 2 * 4);
-            UNROLL for (int j = 0; j < FRAGMENTS; j++)
-                add_product(sums + strip * STRIP_SUMS + 4 * j, left, right[j]);
-        }
-    }
+INLINE void multiply_strip(double *sums, const Slice *slice, int strip) {
+    UNROLL for (int j = 0; j < FRAGMENTS; j++)
+        add_product(sums + 4 * j, slice->a + 2 * strip, slice->b[j]);
 }

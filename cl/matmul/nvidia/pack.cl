@@ -11,10 +11,7 @@
 // A chunk of bfloat16 is made of two chunks of float32.
 #define SOURCE_CHUNKS (CHUNK_DEPTH / CHUNK_VALUES)
 
-typedef union {
-    uint4 bits[SOURCE_CHUNKS];
-    stored_t values[CHUNK_DEPTH];
-} Source;
+#define QUIET_NAN 0x7fc00000u
 
 #if SPLIT
 
@@ -23,10 +20,10 @@ typedef union {
 INLINE bool can_split(float x) { return x == 0 || (fabs(x) >= 0x1p-103f && fabs(x) < 0x1p48f); }
 
 // Three bfloat16 of 8 digits each hold a float32 exactly.
-INLINE void write_chunk(__global uint4 *target, Source source) {
+INLINE void write_chunk(__global uint4 *target, const uint4 *source) {
     uint parts[PARTS][CHUNK_DEPTH];
     UNROLL for (int i = 0; i < CHUNK_DEPTH; i++) {
-        float rest = can_split(source.values[i]) ? source.values[i] : as_float(0x7fc00000);
+        float x = value_in(source[i / 4], i % 4), rest = can_split(x) ? x : as_float(QUIET_NAN);
         UNROLL for (int part = 0; part < PARTS; part++) {
             parts[part][i] = (as_uint(rest) + (part == LOW ? 0 : 0x8000)) & 0xffff0000;
             rest -= as_float(parts[part][i]);
@@ -41,19 +38,21 @@ INLINE void write_chunk(__global uint4 *target, Source source) {
 #elif TF32
 
 // Tensor cores drop the last 13 bits, which would shrink every product.
-INLINE uint round_to_tf32(float x) {
-    uint bits = as_uint(x), nearest = (bits + 0xfff + (bits >> 13 & 1)) & 0xffffe000;
-    return isnan(x) ? 0x7fc00000 : isinf(as_float(nearest)) ? bits & 0xffffe000 : nearest;
+INLINE uint round_to_tf32(uint bits) {
+    if (isnan(as_float(bits))) return QUIET_NAN;
+    uint nearest = bits + 0xfff + (bits >> 13 & 1);
+    return (isfinite(as_float(nearest)) ? nearest : bits) & 0xffffe000;
 }
 
-INLINE void write_chunk(__global uint4 *target, Source source) {
-    *target = (uint4)(round_to_tf32(source.values[0]), round_to_tf32(source.values[1]),
-                      round_to_tf32(source.values[2]), round_to_tf32(source.values[3]));
+INLINE void write_chunk(__global uint4 *target, const uint4 *source) {
+    uint4 bits = *source;
+    *target = (uint4)(round_to_tf32(bits.x), round_to_tf32(bits.y), round_to_tf32(bits.z),
+                      round_to_tf32(bits.w));
 }
 
 #else
 
-INLINE void write_chunk(__global uint4 *target, Source source) { *target = source.bits[0]; }
+INLINE void write_chunk(__global uint4 *target, const uint4 *source) { *target = *source; }
 
 #endif
 
@@ -64,22 +63,30 @@ INLINE uint column_held_at(uint place) {
     return place / span * span + lane * CHUNK_VALUES + 2 * pair + place % 2;
 }
 
-// Reads the item's chunks, the first of which is at `first`.
-INLINE void read_chunks(Source *sources, const __global stored_t *first, Layout layout,
+// A chunk of `count` values that are `stride` apart, and zeros after them.
+INLINE uint4 gather(const __global stored_t *first, long stride, int count) {
+    stored_t values[CHUNK_VALUES];
+    UNROLL for (int i = 0; i < CHUNK_VALUES; i++) values[i] = i < count ? first[i * stride] : 0;
+    return chunk_of(values);
+}
+
+// Reads the item's chunks. The branches are outside the loops so that all loads overlap.
+INLINE void read_chunks(uint4 *sources, const __global stored_t *first, Layout layout,
                         int rows_left, int depth_left) {
-    bool is_inside = rows_left > (ITEM_ROWS - 1) * ROW_GAP && depth_left >= CHUNK_DEPTH;
-    long gap = ROW_GAP * layout.row_stride;
-    if (is_inside && has_whole_chunks(layout)) {
-        UNROLL for (int row = 0; row < ITEM_ROWS; row++)
-            UNROLL for (int i = 0; i < SOURCE_CHUNKS; i++)
-                sources[row].bits[i] = ((const __global uint4 *)(first + row * gap))[i];
-        return;
+#define READ_EACH(chunk)                                                                     \
+    UNROLL for (int i = 0; i < ITEM_ROWS * SOURCE_CHUNKS; i++) {                             \
+        int row = i / SOURCE_CHUNKS * ROW_GAP, depth = i % SOURCE_CHUNKS * CHUNK_VALUES;     \
+        const __global stored_t *start = first + row * layout.row_stride + depth * stride;   \
+        sources[i] = chunk;                                                                  \
     }
-    UNROLL for (int row = 0; row < ITEM_ROWS; row++)
-        UNROLL for (int i = 0; i < CHUNK_DEPTH; i++)
-            sources[row].values[i] = row * ROW_GAP < rows_left && i < depth_left
-                                         ? first[row * gap + i * layout.column_stride]
-                                         : 0;
+    long stride = layout.column_stride;
+    if (rows_left <= (ITEM_ROWS - 1) * ROW_GAP || depth_left < CHUNK_DEPTH) {
+        READ_EACH(gather(start, stride, row < rows_left ? depth_left - depth : 0))
+    } else if (has_whole_chunks(layout)) {
+        READ_EACH(*(const __global uint4 *)start)
+    } else {
+        READ_EACH(gather(start, stride, CHUNK_VALUES))
+    }
 }
 
 KERNEL(256) pack(ARGUMENTS) {
@@ -108,7 +115,7 @@ KERNEL(256) pack(ARGUMENTS) {
     }
 
     int row = is_b ? column_held_at(place) : place, depth = chunk * CHUNK_DEPTH;
-    Source sources[ITEM_ROWS];
+    uint4 sources[ITEM_ROWS * SOURCE_CHUNKS];
     read_chunks(sources, (is_b ? b : a) + position(layout, matrix, row, depth), layout,
                 (is_b ? plan.n : plan.m) - row, plan.k - depth);
 
@@ -116,5 +123,5 @@ KERNEL(256) pack(ARGUMENTS) {
                              chunk / STEP_CHUNKS * packed.step_stride +
                              chunk_index(place % 8, 0, chunk % STEP_CHUNKS);
     UNROLL for (int i = 0; i < ITEM_ROWS; i++)
-        write_chunk(target + i * ROW_GAP * ROW_CHUNKS, sources[i]);
+        write_chunk(target + i * ROW_GAP * ROW_CHUNKS, sources + i * SOURCE_CHUNKS);
 }

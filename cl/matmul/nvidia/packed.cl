@@ -39,6 +39,3 @@ INLINE __global uint4 *first_run(__global uint4 *scratch, Packed packed, int mat
 // out come to less than the rounding error of one float32 product.
 #define EACH_CORRECTION(DO) \
     DO(LOW, HIGH) DO(HIGH, LOW) DO(MIDDLE, MIDDLE) DO(MIDDLE, HIGH) DO(HIGH, MIDDLE)
-
-// The scratch buffer starts with one flag for each tile of c: whether plain.cl must compute it.
-#define NEEDS_PLAIN(scratch) ((__global uchar *)(scratch))[get_group_id(0)]

@@ -1,6 +1,6 @@
 // Computes the tiles that "split" left out with plain float32 arithmetic, in the order of k.
 
-#include "matmul/nvidia/packed.cl"
+#include "matmul/nvidia/plan.cl"
 
 // 16 x 16 items compute 8 x 8 results each, as four squares of 4 x 4.
 #define SIDE 128
@@ -40,6 +40,7 @@ KERNEL(256) multiply_plainly(ARGUMENTS) {
         load_panel(b_panel, b + position(plan.b, tile.matrix, tile.column, depth), plan.b,
                    plan.n - tile.column, plan.k - depth);
         barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll 2
         for (int line = 0; line < DEPTH; line++) {
             float left[8], right[8];
             read_eight(left, a_panel + line * PITCH + down);
@@ -50,11 +51,14 @@ KERNEL(256) multiply_plainly(ARGUMENTS) {
         barrier(CLK_LOCAL_MEM_FENCE);
     }
 
-    UNROLL for (int i = 0; i < 8; i++)
-        UNROLL for (int j = 0; j < 8; j++) {
-            int row = tile.row + spread(down, i), column = tile.column + spread(across, j);
-            if (row < plan.m && column < plan.n)
-                update(c + position(plan.c, tile.matrix, row, column), sums[i][j], plan.alpha,
-                       plan.beta);
-        }
+    // The copy lets the sums stay in registers although the last loop is not unrolled.
+    float results[64];
+    UNROLL for (int i = 0; i < 64; i++) results[i] = sums[i / 8][i % 8];
+#pragma unroll 1
+    for (int i = 0; i < 64; i++) {
+        int row = tile.row + spread(down, i / 8), column = tile.column + spread(across, i % 8);
+        if (row < plan.m && column < plan.n)
+            update(c + position(plan.c, tile.matrix, row, column), results[i], plan.alpha,
+                   plan.beta);
+    }
 }

@@ -63,13 +63,33 @@ INLINE Tile own_tile(int m, int n) {
     return tile;
 }
 
+// The scratch buffer starts with one flag for each tile of c: whether plain.cl must compute it.
+#define NEEDS_PLAIN(scratch) ((__global uchar *)(scratch))[get_group_id(0)]
+
 // A chunk is 16 bytes, the widest load and store.
 #define CHUNK_VALUES (16 / (int)sizeof(stored_t))
 
-typedef union {
-    uint4 bits;
-    stored_t values[CHUNK_VALUES];
-} Chunk;
+// A union would be shorter, but NVIDIA's compiler keeps one of ushort in memory.
+INLINE uint4 chunk_of(const stored_t *v) {
+#if FLOAT16
+    return (uint4)(v[0], v[2], v[4], v[6]) | (uint4)(v[1], v[3], v[5], v[7]) << 16;
+#elif TF32 || SPLIT
+    return as_uint4((float4)(v[0], v[1], v[2], v[3]));
+#else
+    return as_uint4((double2)(v[0], v[1]));
+#endif
+}
+
+INLINE stored_t value_in(uint4 chunk, int i) {
+    uint words[4] = {chunk.x, chunk.y, chunk.z, chunk.w};
+#if FLOAT16
+    return words[i / 2] >> i % 2 * 16;
+#elif TF32 || SPLIT
+    return as_float(words[i]);
+#else
+    return as_double(upsample(words[2 * i + 1], words[2 * i]));
+#endif
+}
 
 // Whether every row can be accessed in chunks.
 INLINE bool has_whole_chunks(Layout layout) {
@@ -77,6 +97,11 @@ INLINE bool has_whole_chunks(Layout layout) {
            ((layout.offset | layout.batch_stride | layout.row_stride) & (CHUNK_VALUES - 1)) == 0;
 }
 
+INLINE stored_t combine(value_t sum, value_t alpha, value_t beta, stored_t old) {
+    value_t scaled = alpha * sum, added = scaled + beta * load_value(old);
+    return store_value(beta == 0 ? scaled : added);
+}
+
 INLINE void update(__global stored_t *target, value_t sum, value_t alpha, value_t beta) {
-    *target = store_value(beta == 0 ? alpha * sum : alpha * sum + beta * load_value(*target));
+    *target = combine(sum, alpha, beta, beta == 0 ? 0 : *target);
 }

@@ -52,24 +52,24 @@ INLINE ulong describe(uint address, int part, int slice) {
 
 // Starts sums = a @ b.T + (keep ? sums : 0).
 INLINE void start_product(float *sums, ulong a, ulong b, uint keep) {
-    __asm__ volatile(SM_90A("{ .reg .pred keep; setp.ne.u32 keep, " KEEP_OPERAND ", 0; "
+    asm volatile(SM_90A("{ .reg .pred keep; setp.ne.u32 keep, " KEEP_OPERAND ", 0; "
                         "wgmma.mma_async.sync.aligned." INSTRUCTION " }")
                  : BIND_SUMS(sums)
                  : "l"(a), "l"(b), "r"(keep));
 }
 
 // The products of a batch are started between these two.
-INLINE void open_batch(void) { __asm__ volatile(SM_90A("wgmma.fence.sync.aligned;") : : : "memory"); }
+INLINE void open_batch(void) { asm volatile(SM_90A("wgmma.fence.sync.aligned;") : : : "memory"); }
 
 INLINE void close_batch(void) {
-    __asm__ volatile(SM_90A("wgmma.commit_group.sync.aligned;") : : : "memory");
+    asm volatile(SM_90A("wgmma.commit_group.sync.aligned;") : : : "memory");
 }
 
 // Waits until at most `count` batches are unfinished.
 #define AWAIT_BATCHES(count) \
-    __asm__ volatile(SM_90A("wgmma.wait_group.sync.aligned " #count ";") : : : "memory")
+    asm volatile(SM_90A("wgmma.wait_group.sync.aligned " #count ";") : : : "memory")
 
 // Keeps the compiler from moving a use of the sums across this point.
 INLINE void pin(float *sums) {
-    UNROLL for (int i = 0; i < TILE_COLUMNS / 2; i++) __asm__ volatile("" : "+f"(sums[i]) : : "memory");
+    UNROLL for (int i = 0; i < TILE_COLUMNS / 2; i++) asm volatile("" : "+f"(sums[i]) : : "memory");
 }

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ...._runtime import profile
 from ...._runtime.errors import OutOfMemoryError
 from ...types import DType
-from ..product import Matrices, Precision, Product
+from ..product import Precision, Product
 from . import launch, self_check, variants
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ def try_multiply(context: Context, product: Product) -> bool:
     if context.capabilities.cuda_capability is None:
         return False
     if abs(product.c.row_stride) < abs(product.c.column_stride):
-        product = _transposed(product)  # The kernels write along rows.
+        product = product.transposed()  # The kernels write along rows.
     try:
         plan = _plan(context, product.dtype, product.precision, launch.shape_of(product))
         if plan is None:
@@ -36,14 +36,6 @@ def try_multiply(context: Context, product: Product) -> bool:
         return False
     launch.run(plan, product, scratch)
     return True
-
-
-def _transposed(product: Product) -> Product:
-    def flip(x: Matrices) -> Matrices:
-        return Matrices(x.buffer, x.offset, x.batch_stride, x.column_stride, x.row_stride)
-
-    a, b, c = flip(product.b), flip(product.a), flip(product.c)
-    return product._replace(m=product.n, n=product.m, a=a, b=b, c=c)
 
 
 @functools.lru_cache(maxsize=1024)

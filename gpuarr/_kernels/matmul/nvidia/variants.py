@@ -57,9 +57,10 @@ class Variant(NamedTuple):
     def defines(self) -> dict[str, object]:
         return {
             "DTYPE": code(self.dtype),
+            "FLOAT16": self.format == "float16",
             "TF32": self.format == "tf32",
             "SPLIT": self.format == "split",
-            "WIDE_MMA": 0 if self.instruction == "mma.m8n8k4" else 8,
+            "WIDE_MMA": self.instruction != "mma.m8n8k4",
             "TILE_ROWS": self.tile[0],
             "TILE_COLUMNS": self.tile[1],
             "WARP_ROWS": self.warp_tile[0],
@@ -77,11 +78,14 @@ class Variant(NamedTuple):
 _ANY_CARD = (
     Variant("float16", "mma", (128, 128), (64, 64), step_depth=32, stages=3),
     Variant("tf32", "mma", (128, 128), (64, 64), step_depth=16, stages=3),
-    Variant("split", "mma", (128, 128), (64, 32), step_depth=16, stages=2),
 )
-# Other cards have no float64 tensor cores, or ones no faster than their ordinary units.
+# Only these two have tensor cores that outrun their ordinary units in float64 and in "split".
 _BY_CAPABILITY = {
-    (8, 0): (*_ANY_CARD, Variant("float64", "mma.m8n8k4", (128, 64), (64, 32), 16, stages=2)),
+    (8, 0): (
+        *_ANY_CARD,
+        Variant("split", "mma", (128, 128), (64, 32), step_depth=16, stages=4),
+        Variant("float64", "mma.m8n8k4", (128, 64), (64, 32), step_depth=16, stages=3),
+    ),
     (9, 0): (
         Variant("float16", "wgmma", (128, 256), (16, 256), step_depth=64, stages=4),
         Variant("tf32", "wgmma", (128, 256), (16, 256), step_depth=32, stages=4),
