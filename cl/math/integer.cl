@@ -15,7 +15,15 @@ INLINE int FN(is_minus_one)(NUM x) { return (x < 0) & (x == (NUM)-1); }
 // A CPU traps on a division by 0, and on the most negative integer divided by -1.
 INLINE NUM FN(safe_divisor)(NUM y) { return (y == 0) | FN(is_minus_one)(y) ? 1 : y; }
 
-INLINE NUM FN(fmod)(NUM x, NUM y) { return x % FN(safe_divisor)(y); }
+// C's quotient. A CPU has no vector division of integers, but a double's is exact up to 32 bits.
+INLINE NUM FN(quotient)(NUM x, NUM y) {
+#if CPU_KERNELS && HAS_FLOAT64
+    if (sizeof(NUM) < 8) return (NUM)((double)x / FN(safe_divisor)(y));
+#endif
+    return x / FN(safe_divisor)(y);
+}
+
+INLINE NUM FN(fmod)(NUM x, NUM y) { return x - FN(quotient)(x, y) * FN(safe_divisor)(y); }
 
 // Whether C's quotient, which is rounded towards zero, lies above the floor.
 INLINE int FN(is_above_floor)(NUM rest, NUM y) { return (rest != 0) & ((rest < 0) != (y < 0)); }
@@ -26,7 +34,7 @@ INLINE NUM FN(remainder)(NUM x, NUM y) {
 }
 
 INLINE NUM FN(floor_divide)(NUM x, NUM y) {
-    NUM quotient = x / FN(safe_divisor)(y) - FN(is_above_floor)(FN(fmod)(x, y), y);
+    NUM quotient = FN(quotient)(x, y) - FN(is_above_floor)(FN(fmod)(x, y), y);
     return y == 0 ? 0 : FN(is_minus_one)(y) ? FN(negative)(x) : quotient;
 }
 

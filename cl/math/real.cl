@@ -29,7 +29,7 @@ INLINE NUM FN(rint)(NUM x) { return INSTRUCTION(rint)(x); }
 
 INLINE NUM FN(deg2rad)(NUM x) { return x * LITERAL(0.01745329251994329576924); }
 INLINE NUM FN(rad2deg)(NUM x) { return x * LITERAL(57.29577951308232087680); }
-INLINE NUM FN(heaviside)(NUM x, NUM at_zero) { return x > 0 ? 1 : x < 0 ? 0 : x == 0 ? at_zero : x; }
+INLINE NUM FN(heaviside)(NUM x, NUM y) { return x > 0 ? 1 : x < 0 ? 0 : x == 0 ? y : x; }
 
 INLINE NUM FN(nextafter)(NUM x, NUM y) {
     BITS outwards = TO_BITS(x) + 1, inwards = TO_BITS(x) - 1;

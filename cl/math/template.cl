@@ -6,6 +6,11 @@
 #pragma once
 #include "math/types.cl"
 
+// Conditions are joined with & and |, which leave no branch, and x != x finds a NaN in any dtype.
+// Oclgrind ignores -w, and warnings about these would bury its real messages.
+#pragma clang diagnostic ignored "-Wparentheses"
+#pragma clang diagnostic ignored "-Wtautological-compare"
+
 #define NUM JOIN(MATH_CODE, _t)
 #define FN(name) JOIN(name##_, MATH_CODE)
 

@@ -53,7 +53,8 @@ INLINE Wide wide_log(double x) {
 
 INLINE double narrow_exp(double high, double low) {
     double x = clamp_exponent_f64(high), k = nearest_whole_f64(x, REAL_LOG2_E);
-    Wide r = exact_sum(MULTIPLY_ADD(k, -LN2_HIGH, x), MULTIPLY_ADD(k, -LN2_LOW, x == high ? low : 0));
+    low = x == high ? low : 0;
+    Wide r = exact_sum(MULTIPLY_ADD(k, -LN2_HIGH, x), MULTIPLY_ADD(k, -LN2_LOW, low));
     Wide line = exact_sum(1, r.high);
     double rest = MULTIPLY_ADD(r.low, line.high, line.low);
     rest = MULTIPLY_ADD(r.high * r.high, SERIES(exp_series, r.high), rest);

@@ -27,7 +27,8 @@ static __constant float cos_series_f32[] = {
 static __constant float sinh_series_f32[] = {
     0x1.78a70ep-19f, 0x1.a009p-13f, 0x1.11111ep-7f, 0x1.555556p-3f};
 static __constant float tanh_series_f32[] = {
-    0x1.2c83cp-9f, -0x1.116a16p-7f, 0x1.64a976p-6f, -0x1.ba08c4p-5f, 0x1.1110eap-3f, -0x1.555556p-2f};
+    0x1.2c83cp-9f, -0x1.116a16p-7f, 0x1.64a976p-6f, -0x1.ba08c4p-5f, 0x1.1110eap-3f,
+    -0x1.555556p-2f};
 static __constant float arcsin_series_f32[] = {
     0x1.13fed4p-5f, 0x1.18f91ep-6f, 0x1.fd8da2p-6f, 0x1.6d5bbap-5f, 0x1.33343p-4f, 0x1.555554p-3f};
 static __constant float arctan_series_f32[] = {
