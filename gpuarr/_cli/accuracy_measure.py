@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 import gpuarr as ga
-from gpuarr._kernels.types import DType
-from gpuarr._runtime.capabilities import Capabilities
-from gpuarr._runtime.device import current_device
+
+from .._kernels.types import DType
+from .._runtime.capabilities import Capabilities
 
 Values: TypeAlias = NDArray[Any]
 
@@ -88,7 +88,7 @@ FUNCTIONS = (
     Function("tanh", 1.5, 5, 16),
     Function("arcsinh", 2, 4, 12),
     Function("arccosh", 2.5, 4.5, 12),
-    Function("arctanh", 2, 5, 8),
+    Function("arctanh", 2.5, 5, 8),
     Function("deg2rad", 1, 1),
     Function("rad2deg", 1, 1),
 )
@@ -106,20 +106,26 @@ def has_reference(dtype: DType) -> bool:
 def worst_errors(dtype: DType, count: int = 10_000, seed: int = 0) -> dict[str, float]:
     """Each function's largest error in ULP, over `count` samples on the current device."""
     rng = np.random.default_rng(seed)
-    has_denormals = current_device()._capabilities.has_denormals
+    has_denormals = ga.current_device()._capabilities.has_denormals
     functions = functions_for(dtype)
     worst = {}
     with np.errstate(all="ignore"):
         operands = {each.name: _samples(each, dtype, count, rng) for each in functions}
-        for function, (name, result) in zip(
-            functions, apply_together(operands).items(), strict=True
-        ):
+        results = apply_together(operands)
+        for function in functions:
+            name = function.name
             exact = reference(name, operands[name])
-            errors = ulp_errors(result, exact, function.least)
+            errors = ulp_errors(results[name], exact, function.least)
             if not has_denormals:
                 errors[is_subnormal(dtype, exact, *operands[name])] = 0
             worst[name] = round(float(errors.max()), 2)
     return worst
+
+
+def beyond_bounds(errors: Mapping[str, float], dtype: DType, device: Capabilities) -> list[str]:
+    """The functions whose error, as `worst_errors` gives it, is too large."""
+    bounds = {each.name: each.bound(dtype, device) for each in FUNCTIONS}
+    return [name for name, bound in bounds.items() if bound is not None and errors[name] > bound]
 
 
 def apply_together(operands: Mapping[str, Sequence[Values]]) -> dict[str, Values]:

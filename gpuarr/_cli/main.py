@@ -10,6 +10,7 @@ import click
 
 from .. import __version__
 from .._runtime.errors import BuildError, DeviceLostError, NoDeviceError
+from .accuracy import accuracy
 
 
 @contextlib.contextmanager
@@ -44,3 +45,6 @@ class _Commands(click.Group):
 @click.version_option(__version__, message="gpuarr %(version)s")
 def main() -> None:
     """NumPy arrays on any OpenCL device."""
+
+
+main.add_command(accuracy)

@@ -13,6 +13,7 @@ from gpuarr._cli.accuracy_measure import (
     FUNCTIONS,
     WIDER,
     apply_together,
+    beyond_bounds,
     functions_for,
     has_reference,
     ulp_errors,
@@ -28,12 +29,7 @@ def assert_within_bounds(dtype):
         pytest.skip("NumPy has no type wider than float64 here")
     device = ga.current_device()._capabilities
     worst = worst_errors(dtype, count=4000)
-    beyond = {
-        each.name: (worst[each.name], each.bound(dtype, device))
-        for each in functions_for(dtype)
-        if not worst[each.name] <= each.bound(dtype, device)
-    }
-    assert not beyond
+    assert not {name: worst[name] for name in beyond_bounds(worst, dtype, device)}
 
 
 def apply_as_measured(dtype, **wanted):

@@ -1,0 +1,79 @@
+"""`gpuarr accuracy`: each inexact function's worst error on a device."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+import click
+import numpy as np
+from rich import box
+from rich.table import Table
+
+from .._kernels.types import DType
+from .._runtime.device import Device
+from .accuracy_measure import FUNCTIONS, WIDER, beyond_bounds, has_reference, worst_errors
+from .options import console, device_option, dtype_option, progress
+
+
+@click.command()
+@device_option
+@dtype_option(map(str, WIDER), "May be repeated. The default is every one that can be measured.")
+def accuracy(device: Device, dtypes: Sequence[str]) -> None:
+    """Measure each function's worst error, in ULP.
+
+    The exit status is 1 if an error exceeds its documented bound.
+    """
+    wanted = _measurable(dtypes, device)
+    worst: dict[DType, dict[str, float]] = {}
+    with progress() as bar:
+        task = bar.add_task("", total=len(wanted))
+        for dtype in wanted:
+            bar.update(task, description=str(dtype), completed=len(worst), refresh=True)
+            worst[dtype] = worst_errors(dtype)
+
+    click.echo(f"Worst error in ULP on {device.name}, with the bound in parentheses")
+    console().print(_table(worst, device))
+    failures = [
+        f"{name} ({dtype})"
+        for dtype, errors in worst.items()
+        for name in beyond_bounds(errors, dtype, device._capabilities)
+    ]
+    if failures:
+        raise click.ClickException(f"Beyond the bound: {', '.join(failures)}")
+    click.echo("Every error is within its bound. 0.5 ULP is correctly rounded.")
+
+
+def _measurable(names: Sequence[str], device: Device) -> list[DType]:
+    """A dtype that cannot be measured is an error if it was asked for, and otherwise a note."""
+    dtypes = []
+    for dtype in (each for each in WIDER if not names or each.name in names):
+        if np.finfo(dtype).bits == 64 and not device.has_float64:
+            obstacle = f"{device.name} has no float64"
+        elif not has_reference(dtype):
+            obstacle = "NumPy has no wider type on this platform to compare with"
+        else:
+            dtypes.append(dtype)
+            continue
+        if names:
+            raise click.ClickException(f"Cannot measure {dtype}: {obstacle}. Try --dtype float32.")
+        click.echo(f"Leaving out {dtype}: {obstacle}.", err=True)
+    return dtypes
+
+
+def _table(worst: Mapping[DType, Mapping[str, float]], device: Device) -> Table:
+    table = Table(
+        "function", *map(str, worst), box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0)
+    )
+    for function in FUNCTIONS:
+        cells = []
+        for dtype, errors in worst.items():
+            bound = function.bound(dtype, device._capabilities)
+            if bound is None:
+                cells.append("")
+            else:
+                error = errors[function.name]
+                style = "dim" if error <= bound else "bold red"
+                cells.append(f"{error:.2f} [{style}]({bound:g})[/]")
+        if any(cells):
+            table.add_row(function.name, *cells)
+    return table
