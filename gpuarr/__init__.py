@@ -38,6 +38,7 @@ from ._functions.creation import (
     zeros_like,
 )
 from ._functions.data_types import astype, can_cast, copy, finfo, iinfo, result_type
+from ._functions.einsum import einsum
 from ._functions.elementwise import (
     abs,
     absolute,
@@ -139,6 +140,7 @@ from ._functions.elementwise import (
     trunc,
 )
 from ._functions.execution import evaluate, synchronize
+from ._functions.linear_algebra import dot, outer, tensordot, vecdot
 from ._functions.manipulation import (
     broadcast_arrays,
     broadcast_to,
@@ -153,6 +155,7 @@ from ._functions.manipulation import (
     swapaxes,
     transpose,
 )
+from ._functions.matrix_product import gemm, matmul
 from ._functions.ranges import arange, linspace
 from ._functions.selection import where
 from ._functions.statistics import (
@@ -246,7 +249,9 @@ __all__ = [
     "devices",
     "divide",
     "divmod",
+    "dot",
     "e",
+    "einsum",
     "empty",
     "empty_like",
     "equal",
@@ -268,6 +273,7 @@ __all__ = [
     "fmod",
     "full",
     "full_like",
+    "gemm",
     "greater",
     "greater_equal",
     "heaviside",
@@ -297,6 +303,7 @@ __all__ = [
     "logical_not",
     "logical_or",
     "logical_xor",
+    "matmul",
     "matrix_transpose",
     "max",
     "maximum",
@@ -313,6 +320,7 @@ __all__ = [
     "not_equal",
     "ones",
     "ones_like",
+    "outer",
     "permute_dims",
     "pi",
     "pinned_empty",
@@ -346,6 +354,7 @@ __all__ = [
     "synchronize",
     "tan",
     "tanh",
+    "tensordot",
     "transpose",
     "true_divide",
     "trunc",
@@ -354,6 +363,7 @@ __all__ = [
     "uint32",
     "uint64",
     "var",
+    "vecdot",
     "where",
     "zeros",
     "zeros_like",

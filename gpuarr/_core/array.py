@@ -279,6 +279,20 @@ class Array:
     def round(self, decimals: int = 0, out: Array | None = None) -> Array:
         return ga.round(self, decimals, out)
 
+    def dot(self, other: Any, out: Array | None = None) -> Array:
+        return ga.dot(self, other, out)
+
+    def __matmul__(self, other: Any) -> Array:
+        is_operand = isinstance(other, (Array, *_OPERAND_TYPES))
+        return ga.matmul(self, other) if is_operand else NotImplemented
+
+    def __rmatmul__(self, other: Any) -> Array:
+        return ga.matmul(other, self) if isinstance(other, _OPERAND_TYPES) else NotImplemented
+
+    def __imatmul__(self, other: Any) -> Array:
+        is_operand = isinstance(other, (Array, *_OPERAND_TYPES))
+        return ga.matmul(self, other, self) if is_operand else NotImplemented
+
     def __neg__(self) -> Array:
         return ga.negative(self)
 

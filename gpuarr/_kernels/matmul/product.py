@@ -21,6 +21,9 @@ class Matrices(NamedTuple):
     row_stride: int
     column_stride: int
 
+    def transposed(self) -> Matrices:
+        return self._replace(row_stride=self.column_stride, column_stride=self.row_stride)
+
 
 class Product(NamedTuple):
     """`c = alpha * a @ b + beta * c` for `batch` stacked (m, k) and (k, n) matrices of one dtype.
@@ -39,3 +42,8 @@ class Product(NamedTuple):
     alpha: complex = 1
     beta: complex = 0
     precision: Precision = "ieee"
+
+    def transposed(self) -> Product:
+        """The same work, written as `c.T = b.T @ a.T`."""
+        a, b, c = self.b.transposed(), self.a.transposed(), self.c.transposed()
+        return self._replace(m=self.n, n=self.m, a=a, b=b, c=c)

@@ -1,0 +1,30 @@
+// The second step of a product that was split along K: adds the partial sums in a fixed order, so
+// that the result is the same in every run.
+//
+// A group has RESULTS x LANES items. The lanes of a result share its partial sums between them.
+#include "matmul/product.cl"
+
+__kernel __attribute__((reqd_work_group_size(RESULTS * LANES, 1, 1)))
+void matmul_sum_splits(__global const sum_t *partial, __global output_t *c, Product p) {
+    const int item = get_local_id(0), lane = item / RESULTS;
+    const long size = p.m * p.n, result = get_group_id(0) * (long)RESULTS + item % RESULTS;
+    const long matrix = result / size, element = result - matrix * size;
+
+    sum_t sum = 0;
+    if (matrix < p.batch) {
+        partial += matrix * p.splits * size + element;
+        for (long split = lane; split < p.splits; split += LANES)
+            sum = ADD(sum, partial[split * size]);
+    }
+#if LANES > 1
+    __local sum_t sums[RESULTS * LANES];
+    sums[item] = sum;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (lane == 0)
+        for (int other = 1; other < LANES; other++) sum = ADD(sum, sums[item + other * RESULTS]);
+#endif
+    if (lane == 0 && matrix < p.batch) {
+        const Part whole = {0, 0, p.c.offset + matrix * p.c.batch_stride, p.k};
+        write_result(p, c + output_index(p, whole, element / p.n, element % p.n), sum);
+    }
+}

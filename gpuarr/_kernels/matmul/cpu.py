@@ -1,0 +1,108 @@
+"""Plans for the kernels in `cl/matmul/cpu/`."""
+
+from __future__ import annotations
+
+import struct
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..types import ceil_div
+from . import tuning_file
+from .plan import Plan, Work, round_up, runs_along_k, scalar_bytes, split, sum_dtype
+from .product import Product
+from .tiles import CpuTile
+
+if TYPE_CHECKING:
+    from ..._runtime.context import Context
+    from ..._runtime.programs import Kernel
+
+_MAX_VECTOR_ROWS = 4096  # Their sums stay in the first-level cache.
+_MAX_TASK_SIDE = 1200  # Bounds a thread's scratch memory; packing is then about 2% of its time.
+_PACKING_COST = 16  # Multiply-adds that take as long as packing one element.
+_THREAD_WORK = 1 << 16  # Elements, or SIMD multiply-adds, that are worth waking a thread for.
+
+
+def suits_direct(p: Product) -> bool:
+    """Whether packing would take longer than the product."""
+    return p.k == 0 or (max(p.m, p.n, p.k) <= 32 and p.m * p.n * p.k <= 4096)
+
+
+def direct(context: Context, p: Product) -> Plan:
+    work = split(context, p)
+    count = max(1, _THREAD_WORK // (p.m * p.n * max(1, p.k)))
+    return work.plan(_kernel(work, "direct"), ceil_div(p.batch, count), 1, np.int64(count))
+
+
+def vector(context: Context, p: Product) -> Plan:
+    along_k = p.m == 1 or runs_along_k(p.a.row_stride, p.a.column_stride)
+    threads = ceil_div(_threads(context, p.batch * p.m * p.k), p.batch)
+    if along_k:
+        rows = min(_MAX_VECTOR_ROWS, round_up(ceil_div(_THREAD_WORK, p.k), 8))
+    else:
+        rows = round_up(ceil_div(p.m, ceil_div(p.m, _MAX_VECTOR_ROWS)), 16)
+    items = ceil_div(p.m, rows)
+    # Short pieces also keep the rounding error of a long sum small.
+    pieces = max(threads // items, p.k // (_THREAD_WORK if along_k else _THREAD_WORK // 8))
+    work = split(context, p, pieces, multiple=16)
+    kernel = _kernel(work, "vector", MAX_ROWS=_MAX_VECTOR_ROWS)
+    return work.plan(kernel, work.parts * items, 1, np.int32(rows), np.int32(along_k))
+
+
+def general(context: Context, p: Product) -> Plan:
+    tile = tuning_file.tiles_for(context.capabilities, p.dtype, "cpu")[0]
+    assert isinstance(tile, CpuTile)
+    return packed(context, p, tile)
+
+
+def packed(context: Context, p: Product, tile: CpuTile) -> Plan:
+    size = sum_dtype(p.dtype).itemsize
+    width = _simd_bytes(context) // size
+    micro_n = tile.micro_registers * width
+    threads = _threads(context, p.batch * p.m * p.n * p.k // width)
+    is_tall = p.k >= 8 * max(p.m, p.n, tile.block_k) and max(p.m, p.n) <= _MAX_TASK_SIDE // 2
+    work = split(context, p, threads // p.batch if is_tall else 1, multiple=tile.block_k)
+
+    task_m, task_n = _task_shape(work, threads, tile.micro_m, micro_n)
+    block_n = min(task_n, max(1, tile.block_n // micro_n) * micro_n)
+    block_k = ceil_div(work.depth, ceil_div(work.depth, tile.block_k))
+    b_panels = round_up(task_m * block_k, 64)
+    kept_sums = b_panels + round_up(block_n * block_k, 64)
+    scratch = kept_sums + round_up(task_m * task_n, 64)
+    blocks = struct.pack("7q", task_m, task_n, block_n, block_k, b_panels, kept_sums, scratch)
+
+    kernel = _kernel(work, "packed", MICRO_M=tile.micro_m, MICRO_REGISTERS=tile.micro_registers)
+    threads = min(threads, _count_tasks(work, task_m, task_n))
+    return work.plan(kernel, threads, 1, blocks, scratch=threads * scratch * size)
+
+
+def _task_shape(work: Work, threads: int, micro_m: int, micro_n: int) -> tuple[int, int]:
+    """Cut C ever finer, and keep the cut with which the busiest thread finishes first."""
+    p = work.product
+    down, across = ceil_div(p.m, _MAX_TASK_SIDE), ceil_div(p.n, _MAX_TASK_SIDE)
+    times = {}
+    while True:
+        rows = round_up(ceil_div(p.m, down), micro_m)
+        columns = round_up(ceil_div(p.n, across), micro_n)
+        rounds = ceil_div(_count_tasks(work, rows, columns), threads)
+        times[rows, columns] = rounds * (rows * columns + _PACKING_COST * (rows + columns))
+        if work.parts * down * across >= 8 * threads:
+            return min(times, key=times.__getitem__)
+        down, across = (down + 1, across) if p.m * across >= p.n * down else (down, across + 1)
+
+
+def _count_tasks(work: Work, rows: int, columns: int) -> int:
+    return work.parts * ceil_div(work.product.m, rows) * ceil_div(work.product.n, columns)
+
+
+def _threads(context: Context, amount: int) -> int:
+    return min(context.capabilities.compute_units, ceil_div(amount + 1, _THREAD_WORK))
+
+
+def _simd_bytes(context: Context) -> int:
+    return min(64, context.capabilities.vector_bytes)  # OpenCL's widest vector has 16 lanes.
+
+
+def _kernel(work: Work, name: str, **defines: object) -> Kernel:
+    lanes = _simd_bytes(work.context) // scalar_bytes(work.product.dtype)
+    return work.kernel(name, "cpu", SIMD_LANES=lanes, **defines)

@@ -1,0 +1,95 @@
+"""Chooses the kernel for a product and launches it."""
+
+from __future__ import annotations
+
+import functools
+import os
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from . import cpu, gpu, nvidia
+from .plan import Plan
+from .product import Matrices, Product
+
+if TYPE_CHECKING:
+    from ..._runtime.context import Context
+
+_SETTING = "GPUARR_MATMUL"
+_FEW_COLUMNS = 3  # Up to this many, one pass for each column beats tiles that are mostly empty.
+
+
+class _Route(NamedTuple):
+    product: Product
+    """In the form that the kernels expect, and without buffers."""
+    is_transposed: bool
+    special: Plan | None
+    """Set for the shapes that have a kernel of their own."""
+
+
+def multiply(context: Context, product: Product) -> None:
+    """Launch `product`. Here, K may be 0."""
+    portable_only = _portable_only()
+    a, b, c = product.a, product.b, product.c
+    layout = (*product[:5], a[1:], b[1:], c[1:], product.alpha, product.beta)
+    _, is_transposed, plan = _route(context, layout)
+    if plan is None:
+        if not portable_only and nvidia.try_multiply(context, product):
+            return
+        plan = _general_plan(context, layout)
+    if is_transposed:
+        a, b = b, a
+    plan.run(context, a.buffer, b.buffer, c.buffer)
+
+
+def forget_plans() -> None:
+    """Let later products see a new tuning file."""
+    _route.cache_clear()
+    _general_plan.cache_clear()
+
+
+def _portable_only() -> bool:
+    typed = os.environ.get(_SETTING, "")
+    setting = typed.strip().lower()
+    if setting not in ("", "auto", "portable"):
+        raise ValueError(
+            f"{_SETTING}={typed!r} is not a known setting. Use 'portable' to do without tensor "
+            "cores, or 'auto' (the default)."
+        )
+    return setting == "portable"
+
+
+@functools.lru_cache(maxsize=1024)
+def _route(context: Context, layout: tuple[Any, ...]) -> _Route:
+    dtype, batch, m, n, k, a, b, c, alpha, beta = layout
+    a, b, c = (Matrices(None, *numbers) for numbers in (a, b, c))
+    p = Product(dtype, batch, m, n, k, a, b, c, alpha, beta)
+    family = cpu if context.capabilities.cpu_kernels else gpu
+
+    is_direct = family.suits_direct(p)
+    is_narrow = not is_direct and min(m, n) <= (_FEW_COLUMNS if batch == 1 and k > 16 else 1)
+    if is_narrow or min(m, n) == 1:
+        is_transposed = m < n if is_narrow else m > n
+    else:
+        is_transposed = abs(c.row_stride) < abs(c.column_stride)
+    if is_transposed:
+        p = p.transposed()
+
+    if is_narrow:
+        return _Route(p, is_transposed, family.vector(context, _by_columns(p)))
+    if is_direct:
+        return _Route(p, is_transposed, family.direct(context, p))
+    return _Route(p, is_transposed, None)
+
+
+@functools.lru_cache(maxsize=1024)
+def _general_plan(context: Context, layout: tuple[Any, ...]) -> Plan:
+    """Apart from `_route`, so that nothing is built for a product that tensor cores take."""
+    family = cpu if context.capabilities.cpu_kernels else gpu
+    return family.general(context, _route(context, layout).product)
+
+
+def _by_columns(p: Product) -> Product:
+    """One matrix times `n` columns, as a stack of `n` products with a vector."""
+    if p.n == 1:
+        return p
+    b, c = (each._replace(batch_stride=each.column_stride, column_stride=0) for each in (p.b, p.c))
+    return p._replace(batch=p.n, n=1, a=p.a._replace(batch_stride=0), b=b, c=c)

@@ -1,0 +1,127 @@
+"""Plans for the kernels in `cl/matmul/gpu/`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..types import ceil_div
+from . import tuning_file
+from .plan import Plan, Work, is_sum_dtype, runs_along_k, split
+from .product import Matrices, Product
+from .tiles import GpuTile, Role, run_length
+
+if TYPE_CHECKING:
+    from ..._runtime.context import Context
+
+_DIRECT_ROWS = 4
+_SMALL_TILE_COST = 1.25  # Time for a result in a small tile, as a multiple of that in a large one.
+_BUSY_ITEMS = 512  # Items that keep a compute unit multiplying,
+_STREAMING_ITEMS = 2048  # and items that keep its share of the memory bandwidth in use.
+_MIN_SPLIT_DEPTH = 128
+EXPERIMENT = {"X_ORDER": 1, "X_LOOP": 1}
+
+
+def suits_direct(p: Product) -> bool:
+    """Whether tiles would be mostly empty, or K too short to repay loading them."""
+    is_small = p.m * p.n <= 256 and p.k <= 64
+    return is_small or (p.k <= 16 and min(p.m, p.n) <= 16) or p.k <= 2
+
+
+def direct(context: Context, p: Product) -> Plan:
+    work = split(context, p)
+    kernel = work.kernel("direct", "gpu", ROWS=_DIRECT_ROWS)
+    size = min(128, kernel.max_group_size)
+    return work.plan(kernel, ceil_div(p.batch * ceil_div(p.m, _DIRECT_ROWS) * p.n, size), size)
+
+
+def vector(context: Context, p: Product) -> Plan:
+    device, run = context.capabilities, run_length(p.dtype)
+    items = _power_of_two_below(min(256, device.max_group_size))
+    along_k = p.m == 1 or runs_along_k(p.a.row_stride, p.a.column_stride)
+    if along_k:
+        is_wide = _has_runs(p.a, p.k, run) and _has_runs(p.b.transposed(), p.k, run)
+    else:
+        is_wide = _has_runs(p.a.transposed(), p.m, run)
+    width = run if is_wide else 1
+
+    teams = p.batch * (p.m if along_k else p.m // width)
+    loads = p.k // width if along_k else p.k
+    most_lanes = items if along_k else items // min(32, items, _power_of_two_below(teams))
+    lanes = min(most_lanes, _power_of_two_below(loads // 4))
+    wanted = device.compute_units * _STREAMING_ITEMS // (teams * lanes)
+    work = split(context, p, min(wanted, loads // (16 * lanes)), multiple=width)
+
+    kernel = work.kernel("vector", "gpu", ITEMS=items, ALONG_K=along_k, WIDTH=width)
+    return work.plan(kernel, ceil_div(teams * work.splits * lanes, items), items, np.int32(lanes))
+
+
+def general(context: Context, p: Product) -> Plan:
+    for tile in _tiles_by_preference(context, p):
+        plan = tiled(context, p, tile)
+        if tile.items <= plan.multiply.kernel.max_group_size:
+            return plan
+    return direct(context, p)
+
+
+def tiled(context: Context, p: Product, tile: GpuTile) -> Plan:
+    tiles, run = _count_tiles(p, tile), run_length(p.dtype)
+    wanted = context.capabilities.compute_units * _BUSY_ITEMS // (tiles * tile.items)
+    # Two pieces gain less than the second launch costs.
+    pieces = min(wanted, p.k // _MIN_SPLIT_DEPTH) if wanted > 2 else 1
+    work = split(context, p, pieces, multiple=tile.tile_k)
+    kernel = work.kernel(
+        "tiled",
+        "gpu",
+        **{name.upper(): size for name, size in tile._asdict().items()},
+        **_side("A", p.a, p.m, p.k, run),
+        **_side("B", p.b.transposed(), p.n, p.k, run),
+        WIDE_STORES=_allows_wide_stores(work, run),
+        **EXPERIMENT,
+    )
+    return work.plan(kernel, tiles * work.splits, tile.items)
+
+
+def _tiles_by_preference(context: Context, p: Product) -> Iterator[GpuTile]:
+    device = context.capabilities
+
+    def choices(role: Role) -> list[GpuTile]:
+        return [t for t in tuning_file.tiles_for(device, p.dtype, role) if isinstance(t, GpuTile)]
+
+    def time(tile: GpuTile) -> int:
+        return ceil_div(_count_tiles(p, tile), device.compute_units) * tile.tile_m * tile.tile_n
+
+    large, small = choices("large"), choices("small")
+    if large and small and time(large[0]) <= _SMALL_TILE_COST * time(small[0]):
+        yield from large
+    yield from small
+
+
+def _count_tiles(p: Product, tile: GpuTile) -> int:
+    return p.batch * ceil_div(p.m, tile.tile_m) * ceil_div(p.n, tile.tile_n)
+
+
+def _side(name: str, operand: Matrices, lines: int, k: int, run: int) -> dict[str, object]:
+    """How to load an operand whose rows are its lines."""
+    along_k = runs_along_k(operand.row_stride, operand.column_stride)
+    is_wide = _has_runs(operand, k, run) if along_k else _has_runs(operand.transposed(), lines, run)
+    return {f"{name}_ALONG_K": along_k, f"{name}_WIDTH": run if is_wide else 1}
+
+
+def _allows_wide_stores(work: Work, run: int) -> bool:
+    p = work.first_step
+    holds_sums = is_sum_dtype(p.dtype) or work.splits > 1
+    return holds_sums and p.beta == 0 and _has_runs(p.c, p.n, run)
+
+
+def _has_runs(matrices: Matrices, columns: int, run: int) -> bool:
+    """Whether every row consists of whole, aligned runs."""
+    aligned = (matrices.offset, matrices.batch_stride, matrices.row_stride, columns)
+    return matrices.column_stride == 1 and not any(each % run for each in aligned)
+
+
+def _power_of_two_below(limit: int) -> int:
+    """The largest one that is at most `limit`, and at least 1."""
+    return 1 << max(0, limit.bit_length() - 1)

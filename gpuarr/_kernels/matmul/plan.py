@@ -1,0 +1,171 @@
+"""What the portable kernels share: their types, their arguments and the split along K.
+
+The device's side of this is `cl/matmul/element.cl` and `cl/matmul/product.cl`.
+"""
+
+from __future__ import annotations
+
+import functools
+import struct
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from ..types import DType, ceil_div
+from .product import Matrices, Product
+
+if TYPE_CHECKING:
+    from ..._runtime.context import Buffer, Context
+    from ..._runtime.programs import Kernel
+
+_UNSIGNED = {1: "uchar", 2: "ushort", 4: "uint", 8: "ulong"}
+_FLOATING = {2: "ushort", 4: "float", 8: "double"}
+
+
+class Launch(NamedTuple):
+    """A kernel with its sizes, and the arguments that follow its operands."""
+
+    kernel: Kernel
+    global_size: tuple[int]
+    local_size: tuple[int]
+    arguments: tuple[object, ...]
+    scratch_bytes: int = 0
+
+    def run(self, context: Context, *operands: Buffer) -> None:
+        scratch = (context.allocate(self.scratch_bytes),) if self.scratch_bytes else ()
+        self.kernel.launch(self.global_size, self.local_size, operands + self.arguments + scratch)
+
+
+class Plan(NamedTuple):
+    """The launches for a product. It holds no buffer, so it serves every product of its layout."""
+
+    multiply: Launch
+    sum_splits: Launch | None = None
+    partial_bytes: int = 0
+
+    def run(self, context: Context, a: Buffer, b: Buffer, c: Buffer) -> None:
+        if self.sum_splits is None:
+            self.multiply.run(context, a, b, c)
+        else:
+            partial = context.allocate(self.partial_bytes)
+            self.multiply.run(context, a, b, partial)
+            self.sum_splits.run(context, partial, c)
+
+
+class Work(NamedTuple):
+    """A product cut into `splits` pieces along K, as the multiplying kernel sees it."""
+
+    context: Context
+    product: Product
+    splits: int
+    depth: int
+    """Length of a piece."""
+
+    @property
+    def parts(self) -> int:
+        return self.product.batch * self.splits
+
+    @property
+    def first_step(self) -> Product:
+        """The product with, if it is split, the partial sums in place of `c`."""
+        p = self.product
+        if self.splits == 1:
+            return p
+        return p._replace(c=Matrices(None, 0, p.m * p.n, p.n, 1), alpha=1, beta=0)
+
+    def kernel(self, name: str, folder: str, **defines: object) -> Kernel:
+        """`matmul_<name>` from `cl/matmul/<folder>/<name>.cl`."""
+        types = _element_defines(self.product.dtype, partial=self.splits > 1)
+        return _kernel(self.context, name, f"{folder}/{name}", (*types, *defines.items()))
+
+    def plan(
+        self, kernel: Kernel, groups: int, group_size: int, *arguments: object, scratch: int = 0
+    ) -> Plan:
+        request = self._as_struct(self.first_step)
+        launch = Launch(
+            kernel, (groups * group_size,), (group_size,), (request, *arguments), scratch
+        )
+        if self.splits == 1:
+            return Plan(launch)
+        p = self.product
+        return Plan(
+            launch, self._sum_splits(), self.parts * p.m * p.n * sum_dtype(p.dtype).itemsize
+        )
+
+    def _sum_splits(self) -> Launch:
+        p, device = self.product, self.context.capabilities
+        items = min(64 if device.cpu_kernels else 256, device.max_group_size)
+        lanes = 1 if device.cpu_kernels else ceil_div(items, 16)
+        results = items // lanes
+        defines = (
+            *_element_defines(p.dtype, partial=False),
+            ("RESULTS", results),
+            ("LANES", lanes),
+        )
+        kernel = _kernel(self.context, "sum_splits", "sum_splits", defines)
+        groups, size = ceil_div(p.batch * p.m * p.n, results), results * lanes
+        return Launch(kernel, (groups * size,), (size,), (self._as_struct(p),))
+
+    def _as_struct(self, p: Product) -> bytes:
+        sizes = (*p.a[1:], *p.b[1:], *p.c[1:], p.batch, p.m, p.n, p.k, self.splits, self.depth)
+        factors: list[float] = [p.alpha.real, p.alpha.imag, p.beta.real, p.beta.imag]
+        scalar = np.empty(0, sum_dtype(p.dtype)).real.dtype
+        if scalar.kind == "u":
+            factors = [int(factor) % 256**scalar.itemsize for factor in factors]
+        return struct.pack("18q", *sizes) + np.array(factors, scalar).tobytes()
+
+
+def split(context: Context, product: Product, pieces: int = 1, multiple: int = 1) -> Work:
+    """Cut K into at most `pieces`, each but the last as long as a multiple of `multiple`."""
+    if pieces <= 1:
+        return Work(context, product, 1, product.k)
+    depth = round_up(ceil_div(product.k, pieces), multiple)
+    return Work(context, product, ceil_div(product.k, depth), depth)
+
+
+def round_up(value: int, multiple: int) -> int:
+    return ceil_div(value, multiple) * multiple
+
+
+def sum_dtype(dtype: DType) -> DType:
+    """The dtype in which products are added up."""
+    kind = dtype.kind if dtype.kind in "fc" else "u"
+    return np.dtype(f"{kind}{max(4, dtype.itemsize)}")
+
+
+def is_sum_dtype(dtype: DType) -> bool:
+    """Whether sums are stored as they are, with no conversion."""
+    return dtype.itemsize >= 4
+
+
+def scalar_bytes(dtype: DType) -> int:
+    """The size of a sum, or of one part of a complex sum."""
+    return sum_dtype(dtype).itemsize // (2 if dtype.kind == "c" else 1)
+
+
+def runs_along_k(line_stride: int, step_stride: int) -> bool:
+    """Whether neighbours in memory are steps along K, not rows of A or columns of B."""
+    return line_stride == 0 or 0 < abs(step_stride) <= abs(line_stride)
+
+
+@functools.cache
+def _element_defines(dtype: DType, partial: bool) -> tuple[tuple[str, object], ...]:
+    names = _FLOATING if dtype.kind in "fc" else _UNSIGNED
+    defines = {
+        "SUM_SCALAR": names[scalar_bytes(dtype)],
+        "SUM_LANES": 16 // scalar_bytes(dtype),
+        "INPUT_SCALAR": names[min(dtype.itemsize, scalar_bytes(dtype))],
+        "IS_COMPLEX": dtype.kind == "c",
+        "IS_HALF": dtype == np.float16,
+        "IS_BOOL": dtype.kind == "b",
+        "INPUT_IS_SUM": is_sum_dtype(dtype),
+        "OUTPUT_IS_SUM": is_sum_dtype(dtype) or partial,
+    }
+    return tuple(defines.items())
+
+
+@functools.cache
+def _kernel(
+    context: Context, name: str, file: str, defines: tuple[tuple[str, object], ...]
+) -> Kernel:
+    return context.kernel(f"matmul_{name}", [f"matmul/{file}.cl"], dict(defines))

@@ -1,0 +1,132 @@
+"""Tile shapes: what they mean, which ones a device can run, and the untuned choice."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from ..._runtime.capabilities import Capabilities
+from ..types import DType
+from .plan import sum_dtype
+
+Role = Literal["large", "small", "cpu"]
+"""What a shape is for: GPU products that fill the device with large tiles, the others, or CPUs."""
+
+_PATCH_M, _PATCH_N = 4, 8  # See place_of_item in cl/matmul/gpu/tile_multiply.cl.
+_MAX_ITEM_BYTES = 512  # Half of the registers that an item can have on any GPU.
+
+
+def run_length(dtype: DType) -> int:
+    """`RUN` in cl/matmul/gpu/run.cl."""
+    return 16 // sum_dtype(dtype).itemsize
+
+
+class GpuTile(NamedTuple):
+    """See the diagram in cl/matmul/gpu/tiled.cl."""
+
+    tile_m: int
+    tile_n: int
+    tile_k: int
+    item_m: int
+    item_n: int
+
+    @property
+    def items(self) -> int:
+        return self.tile_m // self.item_m * (self.tile_n // self.item_n)
+
+    def fits(self, device: Capabilities, dtype: DType) -> bool:
+        run, size = run_length(dtype), sum_dtype(dtype).itemsize
+        local_bytes = 2 * self.tile_k * (self.tile_m + self.tile_n + 2 * run) * size
+        return (
+            all(each > 0 and each.bit_count() == 1 for each in self)
+            and min(self.item_m, self.item_n) >= run
+            and 2 * run <= self.tile_k <= 32
+            and self.tile_m >= _PATCH_M * self.item_m
+            and self.tile_n >= _PATCH_N * self.item_n
+            and min(self.tile_m, self.tile_n) * self.tile_k >= self.items * run
+            and self.item_m * self.item_n * size <= _MAX_ITEM_BYTES
+            and self.items <= min(256, device.max_group_size)
+            and local_bytes <= device.local_memory
+        )
+
+
+class CpuTile(NamedTuple):
+    """See the diagram in cl/matmul/cpu/packed.cl."""
+
+    micro_m: int
+    micro_registers: int
+    block_n: int
+    block_k: int
+
+    def fits(self, device: Capabilities, dtype: DType) -> bool:
+        return (
+            min(self) > 0
+            and self.micro_m * self.micro_registers <= 32
+            and max(self.block_n, self.block_k) <= 4096
+        )
+
+
+Tile = GpuTile | CpuTile
+
+
+def roles(device: Capabilities) -> tuple[Role, ...]:
+    return ("cpu",) if device.cpu_kernels else ("large", "small")
+
+
+def defaults(device: Capabilities, dtype: DType, role: Role) -> list[Tile]:
+    """The untuned shapes that fit the device, best first."""
+    size = sum_dtype(dtype).itemsize
+    if role == "cpu":
+        # With 16 registers, 12 hold sums; AVX-512 has 32. Complex products need a few to spare.
+        rows = 4 if dtype.kind == "c" else 6
+        registers = 4 if device.vector_bytes >= 64 else 2
+        return [CpuTile(rows, registers, 1024 // size, 256)]
+    shapes = _GPU_DEFAULTS[size]
+    if role == "small":
+        shapes = shapes[-2:]
+    elif device.cuda_capability is None:
+        shapes = shapes[1:]  # Only NVIDIA's items are known to have registers for the first.
+    return [tile for tile in shapes if tile.fits(device, dtype)]
+
+
+# By the bytes of a sum, largest first. The last has 32 items, for devices that allow no more.
+_GPU_DEFAULTS = {
+    4: [
+        GpuTile(128, 128, 8, 16, 8),
+        GpuTile(128, 128, 8, 8, 8),
+        GpuTile(64, 64, 16, 8, 4),
+        GpuTile(32, 32, 8, 8, 4),
+    ],
+    8: [
+        GpuTile(128, 128, 8, 8, 8),
+        GpuTile(128, 64, 8, 8, 4),
+        GpuTile(64, 64, 8, 8, 4),
+        GpuTile(16, 32, 8, 4, 4),
+    ],
+    16: [
+        GpuTile(64, 64, 8, 4, 4),
+        GpuTile(64, 32, 8, 4, 2),
+        GpuTile(32, 32, 8, 4, 2),
+        GpuTile(16, 16, 8, 4, 2),
+    ],
+}
+
+
+def candidates(device: Capabilities, dtype: DType, role: Role) -> list[Tile]:
+    """Every shape that is worth a trial and fits the device."""
+    shapes = _cpu_shapes() if role == "cpu" else _gpu_shapes(role)
+    return [tile for tile in shapes if tile.fits(device, dtype)]
+
+
+def _gpu_shapes(role: Role) -> Iterator[Tile]:
+    sides = (64, 128, 256) if role == "large" else (16, 32, 64)
+    for shape in itertools.product(sides, sides, (8, 16, 32), (2, 4, 8, 16), (2, 4, 8, 16)):
+        yield GpuTile(*shape)
+
+
+def _cpu_shapes() -> Iterator[Tile]:
+    micro_tiles = [(4, 2), (6, 2), (4, 3), (8, 2), (12, 2), (8, 3), (4, 4), (6, 4)]
+    blocks = itertools.product((48, 96, 192, 384, 768), (128, 256, 384, 512))
+    for micro_tile, block in itertools.product(micro_tiles, blocks):
+        yield CpuTile(*micro_tile, *block)
