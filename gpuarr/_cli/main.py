@@ -11,6 +11,8 @@ import click
 from .. import __version__
 from .._runtime.errors import BuildError, DeviceLostError, NoDeviceError
 from .accuracy import accuracy
+from .bench.command import bench
+from .devices import devices
 
 
 @contextlib.contextmanager
@@ -48,3 +50,5 @@ def main() -> None:
 
 
 main.add_command(accuracy)
+main.add_command(bench)
+main.add_command(devices)

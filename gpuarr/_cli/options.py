@@ -13,7 +13,8 @@ from .._runtime.device import Device, device
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
-_WIDTH_OF_A_FILE = 100
+WIDTH_OF_A_FILE = 100
+_SPEC = "gpuarr.device_spec"
 
 
 class Name(click.Choice[str]):
@@ -24,7 +25,14 @@ class Name(click.Choice[str]):
 
 
 def _enter_device(ctx: click.Context, _: click.Parameter, spec: str | None) -> Device:
+    ctx.meta[_SPEC] = spec
     return ctx.with_resource(device(spec))
+
+
+def device_spec() -> str | None:
+    """`--device` as it was typed, for selecting the same device in a child process."""
+    spec: str | None = click.get_current_context().meta[_SPEC]
+    return spec
 
 
 device_option = click.option(
@@ -45,7 +53,7 @@ def console() -> Console:
     """Standard output. It is made anew for each use, since the stream can be redirected."""
     output = Console(highlight=False)
     if not output.is_terminal:
-        output.width = max(output.width, _WIDTH_OF_A_FILE)
+        output.width = max(output.width, WIDTH_OF_A_FILE)
     return output
 
 

@@ -160,6 +160,6 @@ def _select(spec: str, origin: str) -> Device:
             for index, each in enumerate(usable)
         ]
     else:
-        lines = [f"No usable OpenCL device was found. {selection.install_step(sys.platform)}"]
+        lines = [selection.nothing_found(sys.platform)]
     lines += [f"Unusable: {each.name}. {each._problem}" for each in unusable_devices()]
     raise NoDeviceError("\n".join(lines))

@@ -27,9 +27,10 @@ _INSTALL_STEPS = {
 }
 
 
-def install_step(platform: str) -> str:
-    """How to get a device on the system that `sys.platform` calls `platform`."""
-    return _INSTALL_STEPS.get(platform, _INSTALL_STEPS["linux"])
+def nothing_found(platform: str) -> str:
+    """Says how to get a device on the system that `sys.platform` calls `platform`."""
+    step = _INSTALL_STEPS.get(platform, _INSTALL_STEPS["linux"])
+    return f"No usable OpenCL device was found. {step}"
 
 
 def rank(device: Capabilities) -> tuple[object, ...]:

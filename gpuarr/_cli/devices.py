@@ -1,0 +1,127 @@
+"""`gpuarr devices`: what exists, how to select it, and how fast its memory is."""
+
+from __future__ import annotations
+
+import sys
+import textwrap
+from collections.abc import Iterator
+from typing import Any
+
+import click
+import numpy as np
+from rich.console import Console
+from rich.text import Text
+
+import gpuarr as ga
+
+from .._runtime import selection
+from .._runtime.capabilities import Capabilities
+from .._runtime.device import unusable_devices
+from . import options
+from .timing import figure, timed
+
+MEASURED_BYTES = 256 << 20
+_INDENT = 16
+
+
+@click.command()
+@click.option("--measure", is_flag=True, help="Also time copies on, to and from each device.")
+def devices(measure: bool) -> None:
+    """List the devices, best first, with their limits and features."""
+    console = options.console()
+    usable = ga.devices()
+    records = [each._capabilities for each in usable]
+    default, complaint = _default()
+    for index, each in enumerate(usable):
+        facts = {"select with": f"--device {selection.spec_for(index, records)}"}
+        facts |= _facts(each._capabilities)
+        if measure:
+            facts |= _rates(each)
+        _print(console, f"{index}  {each.name}", "default" if each is default else "", facts)
+    for each in unusable_devices():
+        facts = {"driver": _driver(each._capabilities), "problem": str(each._problem)}
+        _print(console, f"-  {each.name}", "unusable", facts)
+    if not usable:
+        raise ga.NoDeviceError(selection.nothing_found(sys.platform))
+    if complaint:
+        click.echo(complaint, err=True)
+
+
+def _default() -> tuple[ga.Device | None, str]:
+    """A stale GPUARR_DEVICE must not hide the list that helps to mend it."""
+    try:
+        return ga.device(), ""
+    except ga.NoDeviceError as error:
+        return None, str(error).partition(" These exist:")[0]
+
+
+def _print(console: Console, title: str, remark: str, facts: dict[str, str]) -> None:
+    console.print(Text.assemble((title, "bold"), f"  ({remark})" if remark else ""))
+    for name, value in facts.items():
+        lines = textwrap.wrap(value, max(20, console.width - _INDENT), break_on_hyphens=False)
+        label = f"   {name}".ljust(_INDENT)
+        console.print(Text.assemble((label, "dim"), ("\n" + " " * _INDENT).join(lines)))
+    console.print()
+
+
+def _facts(device: Capabilities) -> dict[str, str]:
+    features = {
+        "float64": device.has_float64,
+        "exact float32 divide and sqrt": device.exact_divide_sqrt,
+        "float32 denormals": device.has_denormals,
+        "fused multiply-add": device.has_fma,
+    }
+    shared = ", shared with the host" if device.unified_memory else ""
+    facts = {
+        "kind": f"{device.kind}, {device.compute_units} compute units",
+        "driver": _driver(device),
+        "memory": f"{_bytes(device.global_memory)}{shared}; "
+        f"largest array {_bytes(device.max_buffer)}",
+        "limits": f"groups of {device.max_group_size}, {_bytes(device.local_memory)} of local "
+        f"memory, {device.max_argument_bytes} bytes of arguments",
+        "has": ", ".join(name for name, present in features.items() if present),
+        "lacks": ", ".join(name for name, present in features.items() if not present),
+    }
+    return {name: value for name, value in facts.items() if value}
+
+
+def _driver(device: Capabilities) -> str:
+    return f"{device.platform} {device.driver_version}"
+
+
+def _bytes(count: int) -> str:
+    power = min(3, max(1, (count.bit_length() - 1) // 10))
+    return f"{round(count / 1024**power, 1):g} {' KMG'[power]}iB"
+
+
+def _rates(device: ga.Device) -> Iterator[tuple[str, str]]:
+    limits = device._capabilities
+    size = min(MEASURED_BYTES, limits.max_buffer // 2, limits.global_memory // 8)
+    values = np.random.default_rng(0).random(size // 4, np.float32)
+
+    def rate(target: Any, source: Any, passes: int = 1) -> str:
+        def move(_: None) -> None:
+            ga.copyto(target, source)
+            ga.synchronize()
+
+        def forget() -> None:
+            """An array keeps what the host has read, until it is written."""
+            if isinstance(target, np.ndarray):
+                ga.copyto(source, resident)
+                ga.synchronize()
+
+        seconds = timed(move, forget).seconds
+        if not np.array_equal(np.asarray(target), values):
+            raise click.ClickException(f"Wrong result: a copy on {device.name} changed the data.")
+        return f"{figure(passes * values.nbytes / seconds / 1e9)} GB/s"
+
+    with device:
+        resident = ga.asarray(values)
+        yield "copy", f"{rate(ga.empty_like(resident), resident, 2)} read plus written"
+        pinned = ga.pinned_empty(values.shape, values.dtype)
+        for name, host in ("pageable", np.empty_like(values)), ("pinned", pinned):
+            host[:] = values
+            on_device = ga.asarray(np.zeros_like(values))
+            upload = rate(on_device, host)
+            host[:] = 0
+            yield name, f"upload {upload}, download {rate(host, on_device)}"
