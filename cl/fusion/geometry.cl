@@ -15,9 +15,13 @@ typedef int index_t;
 typedef long index_t;
 #endif
 
+// A count that kernels divide by. In 32 bits, `magic` and `shift` make that a multiplication.
 typedef struct {
-    index_t size;
-    index_t magic, shift;  // Turn a 32-bit division by `size` into a multiplication.
+    index_t value, magic, shift;
+} Divisor;
+
+typedef struct {
+    Divisor size;
     index_t stride[VIEW_COUNT];
 } Axis;
 
@@ -41,11 +45,11 @@ typedef struct {
 #define PASSED_WORK passed_work
 #endif
 
-INLINE index_t divide_by_size(index_t n, const Axis *axis) {
+INLINE index_t quotient(const index_t n, const Divisor divisor) {
 #if INDEX_BITS == 32
-    return (mul_hi((uint)n, (uint)axis->magic) + (uint)n) >> axis->shift;
+    return (mul_hi((uint)n, (uint)divisor.magic) + (uint)n) >> divisor.shift;
 #else
-    return n / axis->size;
+    return n / divisor.value;
 #endif
 }
 
@@ -70,8 +74,8 @@ INLINE Position locate(const Geometry *geometry, const int rank, index_t linear)
     for (int d = RANK - 1; d >= 0; d--) {
         if (d < rank) {
             const Axis *axis = &geometry->axis[d];
-            const index_t outer = d == 0 ? 0 : divide_by_size(linear, axis);
-            const index_t count = linear - outer * axis->size;
+            const index_t outer = d == 0 ? 0 : quotient(linear, axis->size);
+            const index_t count = linear - outer * axis->size.value;
             position = d == RANK - 1 ? move_inner(position, geometry, count)
                                      : move(position, axis, count);
             linear = outer;

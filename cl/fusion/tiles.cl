@@ -22,7 +22,7 @@ INLINE Tile find_tile(const Work *work, const index_t number) {
     const index_t column = (number - band * work->tiles_across) * work->tile_columns;
     Tile tile;
     tile.corner = move_inner(move(locate(geometry, RANK - 2, plane), down, row), geometry, column);
-    tile.rows = min(work->tile_rows, down->size - row);
-    tile.columns = min(work->tile_columns, across->size - column);
+    tile.rows = min(work->tile_rows, down->size.value - row);
+    tile.columns = min(work->tile_columns, across->size.value - column);
     return tile;
 }

@@ -20,9 +20,15 @@ typedef struct {
     index_t outer, reduced, inner;
 } Box;
 
+// Lanes and groups are numbered with the inner axis counting fastest.
+typedef struct {
+    Divisor reduced, inner;
+} Numbering;
+
 typedef struct {
     Geometry geometry;
-    Box size, lanes, groups;
+    Box size, lanes;
+    Numbering lane_numbering, group_numbering;
     index_t depth;
 } Work;
 
@@ -84,10 +90,9 @@ INLINE Partial partial(const value_t value, const long index) {
         WITH_INDEX(indices[at] = result.index;)           \
     }
 
-INLINE Box split_number(const index_t number, const Box *counts) {
-    const index_t rest = number / counts->inner;
-    const index_t outer = rest / counts->reduced;
-    const Box box = {outer, rest - outer * counts->reduced, number - rest * counts->inner};
+INLINE Box split_number(const index_t number, const Numbering counts) {
+    const index_t rest = quotient(number, counts.inner), outer = quotient(rest, counts.reduced);
+    const Box box = {outer, rest - outer * counts.reduced.value, number - rest * counts.inner.value};
     return box;
 }
 
@@ -104,5 +109,5 @@ INLINE index_t linear_index(const Work *work, index_t outer, index_t reduced, in
 }
 
 INLINE index_t result_index(const Work *work, index_t outer, index_t split, index_t inner) {
-    return (outer * work->groups.reduced + split) * work->size.inner + inner;
+    return (outer * work->group_numbering.reduced.value + split) * work->size.inner + inner;
 }

@@ -17,8 +17,8 @@ void reduce(WORK_PARAMETER RESULT_PARAMETERS OPERAND_PARAMETERS) {
     WITH_INDEX(long lane_indices[LANES];)
     const Work work = PASSED_WORK;
     const Geometry *geometry = &work.geometry;
-    const index_t row_length = geometry->axis[RANK - 1].size;
-    const Box group = split_number(get_global_id(0), &work.groups);
+    const index_t row_length = geometry->axis[RANK - 1].size.value;
+    const Box group = split_number(get_global_id(0), work.group_numbering);
     const Box corner = corner_of(&work, group);
     const index_t outers = smaller(work.lanes.outer, work.size.outer - corner.outer);
     const index_t inners = smaller(work.lanes.inner, work.size.inner - corner.inner);

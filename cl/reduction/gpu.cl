@@ -3,29 +3,33 @@
 // UNROLL  elements whose loads an item has in flight at once
 #include "reduction/common.cl"
 
-#define EACH_ELEMENT _Pragma("unroll") for (int e = 0; e < UNROLL; e++)
+#define TAIL (UNROLL < 4 ? UNROLL : 4)
 
-// Reduces `count` elements, `step` apart.
+// Adds the e-th element of a batch if it `exists`.
+#define ACCUMULATE(batch, exists)                                          \
+    {                                                                      \
+        Position position[batch];                                          \
+        Inputs in[batch];                                                  \
+        _Pragma("unroll") for (int e = 0; e < batch; e++) {                \
+            position[e] = locate(geometry, RANK, linear + e * step);       \
+            if (exists) in[e] = fetch(position[e] OPERANDS);               \
+        }                                                                  \
+        _Pragma("unroll") for (int e = 0; e < batch; e++) {                \
+            if (exists) {                                                  \
+                const Outputs out = evaluate(in[e], false);                \
+                STORE(position[e], out);                                   \
+                total = combine(total, partial(out.reduced, out.index));   \
+            }                                                              \
+        }                                                                  \
+    }
+
+// Reduces `count` elements, `step` apart. All loads of a batch are in flight together.
 INLINE Partial accumulate(const Geometry *geometry, index_t linear, const index_t step, int count,
                           Partial total OPERAND_PARAMETERS) {
-    for (; count > 0; count -= UNROLL) {
-        Position position[UNROLL];
-        Inputs in[UNROLL];
-        EACH_ELEMENT {
-            if (e < count) {
-                position[e] = locate(geometry, RANK, linear);
-                in[e] = fetch(position[e] OPERANDS);
-                linear += step;
-            }
-        }
-        EACH_ELEMENT {
-            if (e < count) {
-                const Outputs out = evaluate(in[e], false);
-                STORE(position[e], out);
-                total = combine(total, partial(out.reduced, out.index));
-            }
-        }
-    }
+#pragma unroll 1
+    for (; count >= UNROLL; count -= UNROLL, linear += UNROLL * step) ACCUMULATE(UNROLL, true)
+#pragma unroll 1
+    for (; count > 0; count -= TAIL, linear += TAIL * step) ACCUMULATE(TAIL, e < count)
     return total;
 }
 
@@ -35,8 +39,8 @@ void reduce(WORK_PARAMETER RESULT_PARAMETERS OPERAND_PARAMETERS) {
     WITH_INDEX(__local long lane_indices[GROUP_SIZE];)
     const Work work = PASSED_WORK;
     const int item = get_local_id(0);
-    const Box group = split_number(get_group_id(0), &work.groups);
-    const Box corner = corner_of(&work, group), lane = split_number(item, &work.lanes);
+    const Box group = split_number(get_group_id(0), work.group_numbering);
+    const Box corner = corner_of(&work, group), lane = split_number(item, work.lane_numbering);
     const index_t outer = corner.outer + lane.outer, inner = corner.inner + lane.inner;
     const index_t first = corner.reduced + lane.reduced;
     const bool has_result =
@@ -44,7 +48,7 @@ void reduce(WORK_PARAMETER RESULT_PARAMETERS OPERAND_PARAMETERS) {
 
     Partial total = partial(identity, NO_INDEX);
     if (has_result && first < work.size.reduced) {
-        const index_t left = (work.size.reduced - first - 1) / work.lanes.reduced + 1;
+        const index_t left = quotient(work.size.reduced - first - 1, work.lane_numbering.reduced) + 1;
         total = accumulate(&work.geometry, linear_index(&work, outer, first, inner),
                            work.lanes.reduced * work.size.inner, min(left, work.depth),
                            total OPERANDS);

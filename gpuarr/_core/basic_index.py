@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import operator
 from typing import Any
 
@@ -13,6 +14,27 @@ from .layout import Layout, make_layout
 def basic_index(layout: Layout, key: Any) -> tuple[Layout, bool]:
     """The layout of `array[key]`, and whether NumPy would return a scalar for it."""
     entries = key if type(key) is tuple else (key,)
+    if entries and type(entries[0]) is slice and len(entries) <= len(layout.shape):
+        try:  # Stencils take the same slices at every step, so those are looked up.
+            return _sliced(layout, *map(slice.indices, entries, layout.shape))
+        except TypeError:
+            pass  # Not all entries are slices.
+    return _indexed(layout, entries)
+
+
+@functools.lru_cache(maxsize=4096)
+def _sliced(layout: Layout, *ranges: tuple[int, int, int]) -> tuple[Layout, bool]:
+    # Walking backwards, -1 means "before the first element", which a slice cannot say.
+    return _indexed(
+        layout,
+        tuple(
+            slice(0) if start < 0 else slice(start, None if stop < 0 else stop, step)
+            for start, stop, step in ranges
+        ),
+    )
+
+
+def _indexed(layout: Layout, entries: tuple[Any, ...]) -> tuple[Layout, bool]:
     old_shape, old_strides = layout.shape, layout.strides
     ndim = len(old_shape)
     shape: list[int] = []

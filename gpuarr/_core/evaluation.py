@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 import os
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -40,31 +42,37 @@ def evaluate(block: Block) -> None:
         if block.recipe is None:
             return
         node, layout, _ = block.recipe
-        buffer = start_buffer(block)
+        buffer, finish = start_buffer(block)
         store(context, node, buffer, layout)
+        if finish is not None:
+            finish()
         block.fulfil(buffer)
 
 
-def start_buffer(block: Block) -> Buffer:
-    """A new buffer for a pending Block, complete but for the region that its node fills."""
+def start_buffer(block: Block) -> tuple[Buffer, Callable[[], None] | None]:
+    """A buffer for a pending Block, and what is left to do once the recipe's node is stored.
+
+    A thin border around a replaced region is copied last, so that the large kernel starts early.
+    """
     assert block.recipe is not None
-    _, layout, base = block.recipe
-    buffer = allocate(block.context, block.nbytes)
-    if base is not None:
-        context, itemsize = block.context, layout.dtype.itemsize
-        length = block.nbytes // itemsize
-        if not copy_outside.try_run(context, buffer, base.argument(), layout, length, itemsize):
-            everything = dense((length,), np.dtype(f"u{itemsize}" if itemsize < 16 else "c16"))
-            store(context, load(base, everything), buffer, everything)
-    return buffer
+    context, (_, region, base) = block.context, block.recipe
+    buffer = allocate(context, block.nbytes)
+    if base is None:
+        return buffer, None
+    itemsize = region.dtype.itemsize
+    length = block.nbytes // itemsize
+    if border := copy_outside.plan(context, region, length, itemsize):
+        return buffer, functools.partial(border.run, buffer, base.argument())
+    everything = dense((length,), np.dtype(f"u{itemsize}" if itemsize < 16 else "c16"))
+    store(context, load(base, everything), buffer, everything)
+    return buffer, None
 
 
 def store(context: Context, node: Node, buffer: Buffer, layout: Layout) -> None:
     """Launch the kernel that computes `node` into `layout` of `buffer`."""
     if layout.size:
-        sources, views = zip(*node.inputs)  # noqa: B905 (the keyword is slow)
-        arguments = [source.argument() for source in sources]
-        elementwise.run(context, node.formula, buffer, layout, arguments, views)
+        form = node.form
+        elementwise.plan(context, form.formula, layout, form.views).run(buffer, *node.arguments())
         node.count_run()
 
 

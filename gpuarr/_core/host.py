@@ -68,7 +68,8 @@ def snapshot(array: Array) -> NDArray[Any]:
         if block.host is None and block.nbytes <= max(_TINY, 2 * layout.nbytes):
             everything = np.empty(block.nbytes, np.uint8)
             block.context.download(everything, block.buffer)
-            block.host = _frozen_bytes(everything)
+            everything.setflags(write=False)
+            block.host = everything
         kept = _kept(block, layout)
         return (_keep_part(block, layout) if kept is None else kept).view()
 
@@ -99,7 +100,7 @@ def _source(block: Block, layout: Layout) -> tuple[Block, Layout]:
     """Where to read. A recipe that only copies, such as that of `x[3]`, need not run."""
     if block.recipe is not None:
         node, stored, base = block.recipe
-        if node.formula.is_load and stored is layout and base is None:
+        if node.form.formula.is_load and stored is layout and base is None:
             return node.loads[0]
         evaluate(block)
     return block, layout

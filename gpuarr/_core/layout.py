@@ -23,7 +23,7 @@ class Layout:
     fails to, callers take the general path.
     """
 
-    __slots__ = ("dtype", "nbytes", "offset", "shape", "size", "strides")
+    __slots__ = ("_order", "dtype", "nbytes", "offset", "shape", "size", "strides")
 
     def __init__(self, shape: Shape, strides: Shape, offset: int, dtype: DType) -> None:
         self.shape = shape
@@ -32,14 +32,17 @@ class Layout:
         self.dtype = dtype
         self.size = math.prod(shape)
         self.nbytes = self.size * dtype.itemsize
+        self._order: Order | None = None
 
     @property
     def order(self) -> Order:
         """The order of the axes in memory. Those without a stride of their own keep their place."""
-        axes = range(len(self.shape))
-        movable = [d for d in axes if self.shape[d] > 1 and self.strides[d]]
-        by_stride = iter(sorted(movable, key=lambda d: -abs(self.strides[d])))
-        return tuple([next(by_stride) if d in movable else d for d in axes])
+        if self._order is None:
+            axes = range(len(self.shape))
+            movable = [d for d in axes if self.strides[d]]
+            by_stride = iter(sorted(movable, key=lambda d: -abs(self.strides[d])))
+            self._order = tuple([next(by_stride) if d in movable else d for d in axes])
+        return self._order
 
     @property
     def byte_range(self) -> tuple[int, int]:
@@ -97,6 +100,7 @@ def named_order(name: str | None, ndim: int, like: Layout | None = None) -> Orde
     return fortran if like.is_dense(fortran) and not like.is_dense(c_order(ndim)) else c_order(ndim)
 
 
+@functools.lru_cache(maxsize=1024)
 def dense(shape: Shape, dtype: DType, order: Order | None = None) -> Layout:
     """The layout of a new array; in C order by default."""
     strides, step = [0] * len(shape), 1

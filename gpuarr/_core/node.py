@@ -1,16 +1,21 @@
-"""Expressions that have been recorded but not run."""
+"""Expressions that have been recorded but not run.
+
+A node is split into what changes from one step of a loop to the next, its Blocks and scalars, and
+what does not, its `Form`. Forms are looked up, not built, so recording an operation costs one
+lookup and a launch walks no tree.
+"""
 
 from __future__ import annotations
 
 import functools
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
 from .._kernels import formula as formulas
-from .._kernels.formula import CAST, INDEX, LOAD, SCALAR, Formula, Slots
-from .._kernels.types import DType
+from .._kernels.formula import CAST, INDEX, LOAD, SCALAR, Formula
+from .._kernels.types import DType, as_argument
 from .layout import Layout
 
 if TYPE_CHECKING:
@@ -25,133 +30,148 @@ MAX_INPUTS = 48
 class Scalar:
     """A number that goes to a kernel as an argument.
 
-    Two are the same input only if they are the same object. Merging equal values would make the
+    Two are the same source only if they are the same object. Merging equal values would make the
     kernel depend on them.
     """
 
     __slots__ = ("_value",)
 
     def __init__(self, value: np.generic) -> None:
-        self._value = np.float32(value) if type(value) is np.float16 else value
+        self._value = value
 
     def argument(self) -> object:
         return self._value
 
 
-Input: TypeAlias = "tuple[Block | Scalar, Layout | None]"
+Sources: TypeAlias = "tuple[Block | Scalar, ...]"
+Numbers: TypeAlias = tuple[int, ...]
+"""Positions in a node's sources."""
+
+
+class Form:
+    """A formula and, for each of its inputs, which source it reads and through which view."""
+
+    __slots__ = ("fits", "formula", "loads", "numbers", "views")
+
+    def __init__(
+        self, formula: Formula, numbers: Numbers, views: tuple[Layout | None, ...]
+    ) -> None:
+        self.formula = formula
+        self.numbers = numbers
+        self.views = views
+        self.loads = [
+            (number, view)
+            for step, number, view in zip(formula.inputs, numbers, views, strict=True)
+            if step.name == LOAD and view is not None
+        ]
+        self.fits = (
+            len(formula.steps) <= MAX_STEPS
+            and len(numbers) <= MAX_INPUTS
+            and len({number for number, _ in self.loads}) <= MAX_BUFFERS
+        )
+        """Whether one kernel should take all of this."""
+
+
+_form = functools.lru_cache(maxsize=8192)(Form)
+
+
+@functools.lru_cache(maxsize=8192)
+def leaf_form(kind: str, dtype: DType, view: Layout | None = None) -> Form:
+    return _form(formulas.leaf(kind, dtype), (0,), (view,))
+
+
+@functools.lru_cache(maxsize=8192)
+def combine_forms(
+    name: str | None, dtypes: tuple[DType, ...], *parts: tuple[Form, Numbers]
+) -> Form:
+    """The function `name` of `parts` or, without a name, all their outputs side by side.
+
+    Each part comes with the positions of its sources among those of the whole.
+    """
+    inputs: dict[tuple[int, Layout | None], int] = {}
+    pieces = []
+    for form, renumber in parts:
+        own = zip([renumber[number] for number in form.numbers], form.views, strict=True)
+        pieces.append((form.formula, tuple([inputs.setdefault(each, len(inputs)) for each in own])))
+    formula = formulas.join(*pieces) if name is None else formulas.apply(name, dtypes, *pieces)
+    return _form(formula, *zip(*inputs, strict=True))
 
 
 class Node:
-    """A formula and its inputs. A Block among them already has data.
+    """A form and its sources. A Block among them already has data."""
 
-    The formula is put together as operations are recorded, so a launch walks no tree to find
-    its kernel.
-    """
-
-    __slots__ = ("formula", "inlined", "inputs", "runs")
+    __slots__ = ("form", "inlined", "runs", "sources")
 
     def __init__(
-        self,
-        formula: Formula,
-        inputs: tuple[Input, ...],
-        inlined: tuple[Node, ...] = (),
-        runs: int = 0,
+        self, form: Form, sources: Sources, inlined: tuple[Node, ...] = (), runs: int = 0
     ) -> None:
-        self.formula = formula
-        self.inputs = inputs
+        self.form = form
+        self.sources = sources
         self.inlined = inlined
-        """The operands that are more than a single input."""
+        """The recipes that this one took in."""
         self.runs = runs
         """How often kernels have computed this node, or the most computed part of it."""
+
+    @property
+    def loads(self) -> list[tuple[Block, Layout]]:
+        return [(self.sources[number], view) for number, view in self.form.loads]  # type: ignore[misc]
+
+    def arguments(self) -> list[object]:
+        """What a kernel is passed for each input. Blocks that are only on the host go up now."""
+        sources = self.sources
+        return [sources[number].argument() for number in self.form.numbers]
 
     def count_run(self) -> None:
         self.runs += 1
         if self.inlined:
             seen, stack = set(), list(self.inlined)
-            while stack:
-                node = stack.pop()
+            for node in stack:
                 if node not in seen:
                     seen.add(node)
                     node.runs += 1
                     stack += node.inlined
 
-    @property
-    def loads(self) -> list[tuple[Block, Layout]]:
-        return [each for each in self.inputs if type(each[0]) is not Scalar]  # type: ignore[misc]
 
-    @property
-    def fits(self) -> bool:
-        """Whether one kernel should take all of this."""
-        count = len(self.inputs)
-        if count > MAX_INPUTS or len(self.formula.steps) > MAX_STEPS:
-            return False
-        return count <= MAX_BUFFERS or len({block for block, _ in self.loads}) <= MAX_BUFFERS
-
-
-class Function:
-    """A function of `cl/math` at fixed dtypes: its arguments' and, last, its result's."""
-
-    __slots__ = ("dtypes", "name")
-
-    def __init__(self, name: str, dtypes: tuple[DType, ...]) -> None:
-        self.name = name
-        self.dtypes = dtypes
-
-
-function = functools.cache(Function)
+def merge(sources: Sources, more: Sources) -> tuple[Sources, Numbers]:
+    """Add those of `more` that are new, and say where each of `more` is."""
+    numbers = []
+    for source in more:
+        if source in sources:
+            numbers.append(sources.index(source))
+        else:
+            numbers.append(len(sources))
+            sources += (source,)
+    return sources, tuple(numbers)
 
 
 def load(block: Block, layout: Layout) -> Node:
-    return Node(formulas.leaf(LOAD, layout.dtype), ((block, layout),))
+    return Node(leaf_form(LOAD, layout.dtype, layout), (block,))
 
 
 def constant(value: np.generic) -> Node:
-    return Node(formulas.leaf(SCALAR, value.dtype), ((Scalar(value), None),))
+    return Node(leaf_form(SCALAR, value.dtype), (Scalar(as_argument(value.dtype)(value)),))
 
 
 def position(layout: Layout) -> Node:
     """Each element's offset in `layout`, as int64."""
-    return Node(formulas.leaf(INDEX, np.dtype(np.int64)), ((Scalar(np.int64(0)), layout),))
+    return Node(leaf_form(INDEX, np.dtype(np.int64), layout), (Scalar(np.int64(0)),))
 
 
 def cast(node: Node, dtype: DType) -> Node:
-    return node if node.formula.dtype == dtype else call(function(CAST, (dtype, dtype)), [node])
-
-
-def call(callee: Function, operands: Sequence[Node]) -> Node:
-    """Apply a function, casting the operands to its dtypes."""
-    return _combine(callee, operands)
+    return node if node.form.formula.dtype == dtype else _combine(CAST, (dtype, dtype), [node])
 
 
 def join(nodes: Sequence[Node]) -> Node:
     """One node with the outputs of all."""
-    return _combine(None, nodes)
+    return _combine(None, (), nodes)
 
 
-def _combine(callee: Function | None, operands: Sequence[Node]) -> Node:
-    inputs: tuple[Input, ...] = ()
-    inlined: tuple[Node, ...] = ()
-    key: list[Any] = [callee]
-    runs = 0
-    for operand in operands:
-        slots = []
-        for each in operand.inputs:
-            if each in inputs:
-                slots.append(inputs.index(each))
-            else:
-                slots.append(len(inputs))
-                inputs += (each,)
-        key += (operand.formula, tuple(slots))
-        if len(operand.formula.steps) > 1:
-            inlined += (operand,)
-            if operand.runs > runs:
-                runs = operand.runs
-    return Node(_formula(*key), inputs, inlined, runs)
-
-
-@functools.lru_cache(maxsize=8192)
-def _formula(callee: Function | None, *flat: Any) -> Formula:
-    parts: list[tuple[Formula, Slots]] = list(zip(flat[::2], flat[1::2], strict=True))
-    if callee is None:
-        return formulas.join(*parts)
-    return formulas.apply(callee.name, callee.dtypes, parts)
+def _combine(name: str | None, dtypes: tuple[DType, ...], nodes: Sequence[Node]) -> Node:
+    first, *others = nodes
+    sources, runs = first.sources, first.runs
+    parts = [(first.form, tuple(range(len(sources))))]
+    for node in others:
+        sources, numbers = merge(sources, node.sources)
+        parts.append((node.form, numbers))
+        runs = max(runs, node.runs)
+    return Node(combine_forms(name, dtypes, *parts), sources, tuple(nodes), runs)

@@ -8,14 +8,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from .._kernels.types import DType
+from .._kernels import formula
+from .._kernels.types import DType, as_argument
 from .._runtime.device import context_for
 from . import dtypes, host
 from . import layout as layouts
 from .array import SCALAR, WRITABLE, Array
 from .evaluation import defer, evaluate
-from .layout import Layout
-from .node import Function, Node, call, constant, function, load
+from .layout import Layout, Shape
+from .node import Form, Node, Numbers, Scalar, Sources, combine_forms, leaf_form, load, merge
 from .storage import Storage
 
 if TYPE_CHECKING:
@@ -44,10 +45,14 @@ class Operation:
 
 
 class _Resolved(NamedTuple):
-    callee: Function
+    """What an operation comes to for given layouts and forms."""
+
+    form: Form
     layout: Layout
-    views: tuple[Layout | None, ...]
-    """Each array operand at the result's shape."""
+    scalars: tuple[tuple[int, Callable[[Any], np.generic]], ...]
+    """The operands that are numbers, by position, with what converts each."""
+    evaluate_first: int | None
+    """The position of an operand that cannot be inlined after all."""
 
 
 def read(array: Array, view: Layout) -> Node:
@@ -67,73 +72,118 @@ def deferred(context: Context, node: Node, layout: Layout, access: int = WRITABL
     return Array(Storage(defer(context, layout.nbytes, (node, layout, None))), layout, access)
 
 
-def apply(operation: Operation, operands: Sequence[Any]) -> Array:
+def apply(operation: Operation, *operands: Any) -> Array:
     context, node, layout = express(operation, operands)
-    return deferred(context, node, layout, WRITABLE if layout.shape else SCALAR)
+    block = defer(context, layout.nbytes, (node, layout, None))
+    return Array(Storage(block), layout, WRITABLE if layout.shape else SCALAR)
 
 
 def express(
     operation: Operation, operands: Sequence[Any], out: Array | None = None
 ) -> tuple[Context, Node, Layout]:
-    """The node for an operation and the layout of its result, at the shape of `out` if given."""
+    """The node for an operation and the layout of its result, at the shape of `out` if given.
+
+    Every operation passes here, so this only gathers the sources and leaves all else to the cached
+    `_resolve`. For each operand, that gets a layout or a number's type, the form that is inlined,
+    and where its sources are.
+    """
     context = None if out is None else out._storage.block.context
-    key: list[object] = []
+    sources: Sources = ()
+    inlined: tuple[Node, ...] = ()
+    key: tuple[Any, ...] = ()
+    runs = 0
     for operand in operands:
         kind = type(operand)
-        if kind is Array:
-            key.append(operand._layout)
-            if context is None:
-                context = operand._storage.block.context
-            elif context is not operand._storage.block.context:
-                raise _two_devices(context, operand._storage.block.context)
-        elif kind in _TAKEN_AS_IS:
-            key.append(kind)
-        else:
-            return express(operation, as_operands(operands, out), out)
+        if kind is not Array:
+            if kind not in _TAKEN_AS_IS:
+                return express(operation, as_operands(operands, out), out)
+            key += (kind, None, None)
+            continue
+        block, layout = operand._storage.block, operand._layout
+        if block.context is not context:
+            if context is not None:
+                check_same_device(context, block.context)
+            context = block.context
+        if (recipe := block.recipe) is not None:
+            node, stored, base = recipe
+            if layout is stored and base is None and node.runs < _MAX_RUNS:
+                if sources and sources is not node.sources:
+                    sources, numbers = merge(sources, node.sources)
+                    key += (layout, node.form, numbers)
+                else:
+                    sources = node.sources
+                    key += (layout, node.form, None)
+                inlined += (node,)
+                if node.runs > runs:
+                    runs = node.runs
+                continue
+            evaluate(block)
+        if block not in sources:
+            sources += (block,)
+        key += (layout, None, sources.index(block))
     if context is None:
         context = context_for(None)
 
     shape = None if out is None else out._layout.shape
-    callee, layout, views = _resolve(operation, context.capabilities.has_float64, shape, *key)
-    while True:
-        nodes = [
-            constant(dtype.type(operand)) if view is None else read(operand, view)
-            for operand, view, dtype in zip(operands, views, callee.dtypes)  # noqa: B905
-        ]
-        node = call(callee, nodes)
-        if node.fits:
-            return context, node, layout
-        largest = max(range(len(nodes)), key=lambda i: len(nodes[i].formula.steps))
-        evaluate(operands[largest]._storage.block)
+    form, layout, scalars, evaluate_first = _resolve(operation, context, shape, len(sources), *key)
+    if evaluate_first is not None:
+        evaluate(operands[evaluate_first]._storage.block)
+        return express(operation, operands, out)
+    for position, convert in scalars:
+        sources += (Scalar(convert(operands[position])),)
+    return context, Node(form, sources, inlined, runs), layout
 
 
 @functools.lru_cache(maxsize=8192)
 def _resolve(
-    operation: Operation, has_float64: bool, shape: layouts.Shape | None, *operands: Any
+    operation: Operation, context: Context, shape: Shape | None, source_count: int, *key: Any
 ) -> _Resolved:
-    given = [
-        each.dtype if type(each) is Layout else each if each in _WEAK else np.dtype(each)
-        for each in operands
-    ]
-    loop = tuple(
-        dtypes.narrowed(dtypes.supported(dtype), has_float64) for dtype in operation.resolve(*given)
-    )
+    operands, forms, places = key[0::3], key[1::3], key[2::3]
+    given = [each.dtype if type(each) is Layout else each for each in operands]
+    loop = _loop_dtypes(operation, context.capabilities.has_float64, *given)
     arrays = [each for each in operands if type(each) is Layout]
     if shape is None:
         shape = layouts.broadcast_shapes([each.shape for each in arrays])
-    views = tuple(
-        layouts.broadcast(each, shape) if type(each) is Layout else None for each in operands
-    )
     layout = layouts.dense(shape, loop[-1], layouts.result_order(arrays, shape))
-    return _Resolved(function(operation.name, loop), layout, views)
+
+    parts: list[tuple[Form, Numbers]] = []
+    scalars = []
+    evaluate_first = None
+    for position, (operand, form, place) in enumerate(zip(operands, forms, places, strict=True)):
+        if type(operand) is not Layout:
+            parts.append(
+                (leaf_form(formula.SCALAR, loop[position]), (source_count + len(scalars),))
+            )
+            scalars.append((position, as_argument(loop[position])))
+            continue
+        view = layouts.broadcast(operand, shape)
+        if form is None:
+            parts.append((leaf_form(formula.LOAD, view.dtype, view), (place,)))
+        else:
+            parts.append((form, place or tuple(range(source_count))))
+            if view is not operand:  # It would be computed again for every copy.
+                evaluate_first = position
+    whole = combine_forms(operation.name, loop, *parts)
+    if not whole.fits and evaluate_first is None:
+        inlined = (position for position, form in enumerate(forms) if form is not None)
+        evaluate_first = max(inlined, key=lambda position: len(forms[position].formula.steps))
+    return _Resolved(whole, layout, tuple(scalars), evaluate_first)
+
+
+@functools.lru_cache(maxsize=None, typed=True)
+def _loop_dtypes(operation: Operation, has_float64: bool, *given: Any) -> tuple[DType, ...]:
+    # A dtype compares equal to a Python type, as float64 does to `float`, so test for identity.
+    kinds = (each if any(each is weak for weak in _WEAK) else np.dtype(each) for each in given)
+    return tuple(
+        dtypes.narrowed(dtypes.supported(dtype), has_float64) for dtype in operation.resolve(*kinds)
+    )
 
 
 def common_context(values: Sequence[object]) -> Context:
     """The one device of the arrays among `values`; without any, the current device."""
     contexts = [value._storage.block.context for value in values if isinstance(value, Array)]
     for other in contexts[1:]:
-        if other is not contexts[0]:
-            raise _two_devices(contexts[0], other)
+        check_same_device(contexts[0], other)
     return contexts[0] if contexts else context_for(None)
 
 
@@ -163,8 +213,9 @@ def as_array(value: object) -> Array:
     return value if type(value) is Array else as_arrays(value)[0]
 
 
-def _two_devices(first: Context, second: Context) -> ValueError:
-    return ValueError(
-        f"The operands are on two devices, {first.device!r} and {second.device!r}. "
-        "Move one with x.to_device(...)."
-    )
+def check_same_device(first: Context, second: Context) -> None:
+    if first is not second:
+        raise ValueError(
+            f"The operands are on two devices, {first.device!r} and {second.device!r}. "
+            "Move one with x.to_device(...)."
+        )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -17,6 +18,9 @@ from .layout import Layout
 from .node import Node, cast, join, position
 from .operations import read
 from .storage import Block, Storage, pending_blocks
+
+if TYPE_CHECKING:
+    from .._runtime.context import Buffer, Context
 
 _INDEX_DTYPE = np.dtype(np.int64)
 
@@ -37,18 +41,12 @@ def reduce(
         node = cast(read(array, layout), dtype)
         if counter is not None:
             node = join([node, position(counter)])
-        companion, stored, arguments = None, None, []
-        if result.size == 1 and (found := _companion(array, node)):
-            companion, stored, node = found
-            arguments.append(start_buffer(companion))
-
-        arguments += [source.argument() for source, _ in node.inputs]
-        views = tuple([view for _, view in node.inputs])
+        companion = _companion(layout, node) if result.size == 1 else None
         block = Block(context, result.nbytes)
-        block.buffer = kernels.run(context, reduction, node.formula, arguments, views, stored)
-        node.count_run()
-        if companion is not None:
-            companion.fulfil(arguments[0])
+        if companion is None:
+            block.buffer = _launch(context, reduction, node)
+        else:
+            block.buffer = _launch_together(reduction, *companion)
     return Array(Storage(block), result, WRITABLE if result.shape else SCALAR)
 
 
@@ -89,12 +87,11 @@ def _describe(
     return Reduction(function, finds_index, size, (*outer, *reduced, *inner)), result, counter
 
 
-def _companion(array: Array, node: Node) -> tuple[Block, Layout, Node] | None:
-    """A pending write that can share this kernel's loads, its layout, and the joint node.
+def _companion(layout: Layout, node: Node) -> tuple[Block, Node] | None:
+    """A pending write that can share this kernel's loads, and the joint node.
 
     That is safe because it goes to a new buffer, which nothing reads yet.
     """
-    layout = array._layout
     for block in pending_blocks():
         recipe = block.recipe
         if not block.is_renamed or recipe is None:
@@ -102,8 +99,29 @@ def _companion(array: Array, node: Node) -> tuple[Block, Layout, Node] | None:
         written, stored, _ = recipe
         if stored.shape != layout.shape or stored.order != layout.order:
             continue
-        if {source for source, _ in written.loads} & {source for source, _ in node.loads}:
+        if any(written.sources[number] in node.sources for number, _ in written.form.loads):
             joint = join([written, node])
-            if joint.fits:
-                return block, stored, joint
+            if joint.form.fits:
+                return block, joint
     return None
+
+
+def _launch_together(reduction: Reduction, written: Block, joint: Node) -> Buffer:
+    assert written.recipe is not None
+    context, stored = written.context, written.recipe[1]
+    buffer, finish = start_buffer(written)
+    result = _launch(context, reduction, joint, stored, buffer)
+    if finish is not None:
+        finish()
+    written.fulfil(buffer)
+    return result
+
+
+def _launch(
+    context: Context, reduction: Reduction, node: Node, stored: Layout | None = None, *to: Buffer
+) -> Buffer:
+    form = node.form
+    arguments = [*to, *node.arguments()]
+    result = kernels.run(context, reduction, form.formula, arguments, form.views, stored)
+    node.count_run()
+    return result

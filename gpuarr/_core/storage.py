@@ -45,7 +45,7 @@ class Block:
         """Read-only and never changed, so users can keep views of it."""
         self.host_parts: dict[Layout, NDArray[np.generic]] | None = None
         """Snapshots of views that were too small to download everything for."""
-        self.sharers: weakref.WeakSet[Storage] | None = None
+        self.sharers: dict[weakref.ref[Storage], None] | None = None
         """The storages that point here, once there has been more than one."""
         self.is_renamed = False
         """The recipe comes from a write, so its result will surely be needed."""
@@ -86,15 +86,15 @@ class Storage:
         """Point at another Block. Whatever reads the old one keeps it."""
         old, self.block = self.block, block
         if old.sharers is not None and old is not block:
-            old.sharers.discard(self)
+            old.sharers.pop(weakref.ref(self), None)
 
     def share(self, owner: Storage) -> None:
         """Point at the Block of `owner`, until either is written."""
         block = owner.block
         with block.context.lock:
-            if block.sharers is None:
-                block.sharers = weakref.WeakSet([owner])
-            block.sharers.add(self)
+            sharers = block.sharers = block.sharers or {}
+            for storage in (owner, self):  # A storage takes itself out when it dies.
+                sharers[weakref.ref(storage, sharers.pop)] = None
             self.rename(block)
 
 

@@ -37,7 +37,8 @@ def write(target: Array, node: Node, *, lazily: bool = False) -> None:
             return _rename(storage, node, layout)
 
         readers = _readers(block, layout)
-        overlaps = _reads_elsewhere(node, block, layout)
+        # Through the target's own view, each element reads only itself.
+        overlaps = block in node.sources and _reads(node, block, layout, except_through=layout)
         if (readers or overlaps) and 2 * layout.nbytes >= block.nbytes:
             return _rename(storage, node, layout)
 
@@ -115,15 +116,13 @@ def _readers(block: Block, layout: Layout) -> list[Block]:
     for other in pending_blocks():
         if (recipe := other.recipe) is not None:
             node, _, base = recipe
-            views = [view for source, view in node.inputs if source is block and view is not None]
-            if base is block or any(may_overlap(view, layout) for view in views):
+            if base is block or (block in node.sources and _reads(node, block, layout)):
                 readers.append(other)
     return readers
 
 
-def _reads_elsewhere(node: Node, block: Block, layout: Layout) -> bool:
-    """Whether one element of `node` may read what another is stored to."""
+def _reads(node: Node, block: Block, layout: Layout, except_through: Layout | None = None) -> bool:
     return any(
-        source is block and view is not layout and may_overlap(view, layout)
+        source is block and view is not except_through and may_overlap(view, layout)
         for source, view in node.loads
     )

@@ -41,7 +41,7 @@ def converted(array: Array, dtype: DType, order: Order) -> Array:
         storage.share(array._storage)
         return Array(storage, layout)
     node = cast(read(array, old), dtype)
-    if not node.fits:
+    if not node.form.fits:
         evaluation.evaluate(block)
         node = cast(read(array, old), dtype)
     return deferred(block.context, node, layout)
@@ -61,12 +61,6 @@ def finfo(type: Any, /) -> np.finfo[Any]:
 
 def iinfo(type: Any, /) -> np.iinfo[Any]:
     return np.iinfo(_dtype_of_array(type))
-
-
-def promotion_key(operand: Any) -> Any:
-    """What NumPy's promotion looks at: a dtype, or the type of a Python number."""
-    kind = type(operand)
-    return kind if kind in (int, float, complex) else getattr(operand, "dtype", np.dtype(bool))
 
 
 def check_cast(source: DType, target: DType, what: str, casting: Any = "same_kind") -> None:

@@ -14,8 +14,9 @@ import numpy as np
 from .._core.array import READ_ONLY, Array
 from .._core.layout import complex_part
 from .._core.operations import Operation, as_array, as_operands
+from .._kernels.types import DType
 from .creation import zeros_like
-from .data_types import copy, promotion_key
+from .data_types import copy
 from .ufunc import Ufunc, deliver, other_ufuncs
 
 
@@ -40,24 +41,25 @@ def _simplify_power(
 ) -> tuple[Operation, Sequence[Any]]:
     """As in NumPy, the exponents 2, 0.5 and -1 mean square, sqrt and reciprocal."""
     base, exponent = operands
-    if type(exponent) not in (int, float):
+    if type(base) is not Array or type(exponent) not in (int, float):
         base, exponent = operands = as_operands(operands)
-    elif type(base) is not Array:
-        base, exponent = operands = as_array(base), exponent
-    dtype = _loop(operation, promotion_key(base), promotion_key(exponent))
-    if dtype.kind == "i" and _has_negative(exponent):
+        if type(base) is not Array and type(exponent) is not Array:
+            base, exponent = operands = as_array(base), exponent
+    kind = getattr(exponent, "dtype", type(exponent))
+    result, keeps_dtype = _power_dtype(getattr(base, "dtype", type(base)), kind)
+    if result.kind == "i" and _has_negative(exponent):
         raise ValueError("Integers to negative integer powers are not allowed.")
-    if type(base) is Array and type(exponent) is not Array and base._layout.dtype == dtype:
-        if exponent == 2:
-            return square._operation, (base,)
-        if exponent in (0.5, -1):
-            return (sqrt if exponent == 0.5 else reciprocal)._operation, (base,)
+    if keeps_dtype and type(exponent) is not Array and exponent in _SIMPLE_POWERS:
+        return _SIMPLE_POWERS[exponent]._operation, (base,)
     return operation, operands
 
 
-@functools.cache
-def _loop(operation: Operation, *given: Any) -> np.dtype[Any]:
-    return operation.resolve(*given)[-1]
+@functools.lru_cache(maxsize=None, typed=True)
+def _power_dtype(*kinds: Any) -> tuple[DType, bool]:
+    """The dtype of a power, and whether it is that of the base."""
+    given = [np.dtype(kind) if kind is bool else kind for kind in kinds]
+    result = np.power.resolve_dtypes((*given, None))[-1]
+    return result, result == kinds[0]
 
 
 def _has_negative(exponent: Any) -> bool:
@@ -151,6 +153,8 @@ bitwise_xor = Ufunc(np.bitwise_xor)
 bitwise_invert = bitwise_not = invert = Ufunc(np.invert)
 bitwise_left_shift = left_shift = Ufunc(np.left_shift)
 bitwise_right_shift = right_shift = Ufunc(np.right_shift)
+
+_SIMPLE_POWERS = {2: square, 0.5: sqrt, -1: reciprocal}
 
 
 def divmod(x1: Any, x2: Any, /) -> tuple[Array, Array]:

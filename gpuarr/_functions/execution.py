@@ -19,8 +19,10 @@ def evaluate(*arrays: Array) -> Evaluation:
                 "For several, write evaluate(*arrays)."
             )
         block = array._storage.block
-        evaluation.evaluate(block)
-        block.argument()
+        if block.recipe is not None:
+            evaluation.evaluate(block)
+        elif block.buffer is None:
+            block.argument()
         events[block.context] = block.context.flush()
     return Evaluation(events)
 

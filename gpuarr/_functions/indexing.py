@@ -9,7 +9,7 @@ from .._core.array import SCALAR, Array
 from .._core.basic_index import basic_index
 from .._core.layout import broadcast, dense, select_axes
 from .._core.node import constant
-from .._core.operations import common_context, deferred, read
+from .._core.operations import check_same_device, deferred, read
 from .._core.write import check_writable, write
 from .data_types import warn_if_discarding_imaginary
 
@@ -31,8 +31,10 @@ def assign(target: Array, value: Any, *, may_share: bool = True, lazily: bool = 
     """`target[...] = value`. With `may_share`, a whole array may just take the other's Block."""
     check_writable(target)
     storage, layout = target._storage, target._layout
-    context = common_context([target, value])
-    if not isinstance(value, Array):
+    context = storage.block.context
+    if isinstance(value, Array):
+        check_same_device(context, value._storage.block.context)
+    else:
         data = host.as_numpy(value, layout.dtype)
         if not data.ndim:
             return write(target, constant(data[()]))

@@ -22,4 +22,4 @@ WHERE = Operation("where", _where_dtypes)
 
 def where(condition: Any, x1: Any, x2: Any, /) -> Array:
     """`x1` where `condition` holds, and `x2` elsewhere."""
-    return apply(WHERE, (condition, x1, x2))
+    return apply(WHERE, condition, x1, x2)

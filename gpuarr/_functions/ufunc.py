@@ -36,6 +36,12 @@ class Ufunc:
         self._model = model
         self._rewrite = rewrite
         self._operation = _operation(model, None)
+        self._count = model.nin
+        self._record: Callable[..., Array] = (
+            functools.partial(apply, self._operation)
+            if rewrite is None
+            else self._rewrite_and_record
+        )
         _by_numpy_ufunc[model] = self
 
     def __repr__(self) -> str:
@@ -48,7 +54,7 @@ class Ufunc:
         where: Any = True,
         dtype: DTypeLike | None = None,
     ) -> Array:
-        count = self._model.nin
+        count = self._count
         if len(operands) != count:
             if len(operands) != count + 1 or out is not None:
                 raise TypeError(
@@ -60,10 +66,10 @@ class Ufunc:
             return self._record(*operands)
         return self._with_options(operands, as_output(out), where, dtype)
 
-    def _record(self, *operands: Any) -> Array:
-        if self._rewrite is None:
-            return apply(self._operation, operands)
-        return apply(*self._rewrite(self._operation, operands))
+    def _rewrite_and_record(self, *operands: Any) -> Array:
+        assert self._rewrite is not None
+        operation, rewritten = self._rewrite(self._operation, operands)
+        return apply(operation, *rewritten)
 
     def _with_options(
         self, operands: Sequence[Any], out: Array | None, where: Any, dtype: DTypeLike | None
@@ -76,10 +82,10 @@ class Ufunc:
         if out is None:
             if where is not True:
                 raise TypeError("where= needs out=, which gives the other elements their values")
-            return apply(operation, operands)
+            return apply(operation, *operands)
 
         if where is not True:
-            result = apply(operation, as_operands(operands, out))
+            result = apply(operation, *as_operands(operands, out))
             check_cast(result.dtype, out.dtype, f"the result of {self.__name__}")
             operation, operands = WHERE, (where, astype(result, out.dtype, copy=False), out)
         _, node, layout = express(operation, operands, out)

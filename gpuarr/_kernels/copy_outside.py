@@ -9,32 +9,22 @@ import numpy as np
 
 from .fused import Launch
 from .geometry import View
-from .types import WORDS, ceil_div
+from .types import ceil_div, word
 
 if TYPE_CHECKING:
-    from .._runtime.context import Buffer, Context
+    from .._runtime.context import Context
 
 _MAX_RANK = 8
 _ALWAYS_WORTH_IT = 1 << 16
 
 
-def try_run(
-    context: Context, destination: Buffer, source: Buffer, region: View, length: int, itemsize: int
-) -> bool:
-    """Copy those of `length` elements that are outside `region`.
-
-    Returns False, having done nothing, where a plain copy of everything is needed or is faster.
-    """
-    launch = _plan(context, region, length, itemsize)
-    if launch is None:
-        return False
-    kernel, global_size, local_size, work = launch
-    kernel.launch(global_size, local_size, (work, destination, source))
-    return True
-
-
 @functools.lru_cache(maxsize=256)
-def _plan(context: Context, region: View, length: int, itemsize: int) -> Launch | None:
+def plan(context: Context, region: View, length: int, itemsize: int) -> Launch | None:
+    """The launch that copies those of `length` elements that are outside `region`.
+
+    It takes the destination and the source. Where a plain copy of everything is needed or is
+    faster, there is none.
+    """
     pairs = [pair for pair in zip(region.strides, region.shape, strict=True) if pair[1] > 1]
     offset = region.offset + sum(min(0, stride * (size - 1)) for stride, size in pairs)
     axes: list[int] = []
@@ -51,7 +41,7 @@ def _plan(context: Context, region: View, length: int, itemsize: int) -> Launch 
         return None
 
     per_item, group = (256, 1) if context.capabilities.cpu_kernels else (1, 64)
-    defines = {"WORD": WORDS[itemsize], "MAX_RANK": _MAX_RANK, "PER_ITEM": per_item}
+    defines = {"WORD": word(itemsize), "MAX_RANK": _MAX_RANK, "PER_ITEM": per_item}
     kernel = context.kernel("copy_outside", ["elementwise/copy_outside.cl"], defines)
     group = min(group, kernel.max_group_size)
     fields = [outside, offset, len(pairs), *axes] + [0] * (3 * _MAX_RANK - len(axes))

@@ -11,10 +11,10 @@ from . import codegen
 from .formula import LOAD, Formula
 from .fused import FusedKernel, Launch, Variant, fused_kernel
 from .geometry import Axis, Geometry, View
-from .types import WORDS, ceil_div, code
+from .types import ceil_div, code, word
 
 if TYPE_CHECKING:
-    from .._runtime.context import Buffer, Context
+    from .._runtime.context import Context
 
 _CPU_TILE_AREA = 1 << 14
 _CPU_TRANSPOSE_SIDE = 64
@@ -24,23 +24,14 @@ _GPU_STAGED_BYTES = 16
 _WIDEST_LOAD = 16
 
 
-def run(
-    context: Context,
-    formula: Formula,
-    destination: Buffer,
-    destination_view: View,
-    arguments: Sequence[object],
-    views: tuple[View | None, ...],
-) -> None:
-    """Store `formula` in a view. Each input has an argument and, unless it is a scalar, a view."""
-    kernel, global_size, local_size, work = _plan(context, formula, destination_view, views)
-    kernel.launch(global_size, local_size, (work, destination, *arguments))
-
-
 @functools.lru_cache(maxsize=4096)
-def _plan(
+def plan(
     context: Context, formula: Formula, destination: View, views: tuple[View | None, ...]
 ) -> Launch:
+    """The launch that stores `formula`. It takes the destination's buffer, then each input.
+
+    Each input has a view, unless it is a scalar.
+    """
     order = sorted(range(len(destination.shape)), key=lambda d: -abs(destination.strides[d]))
     geometry = Geometry.of([destination, *(view for view in views if view is not None)], order)
     loads = [each for each in codegen.inputs_of(formula) if each.kind == LOAD]
@@ -99,11 +90,12 @@ def _plan_gpu(
     per_item, is_aligned = 4, False
     if len(geometry.axes) == 1 and "ANY" not in steps:
         wide = [each for each in loads if steps[each.view] == 1]
-        per_item = min(8, _WIDEST_LOAD // max(each.dtype.itemsize for each in (formula, *wide)))
+        widest = max([formula.dtype.itemsize, *(each.dtype.itemsize for each in wide)])
+        per_item = min(8, _WIDEST_LOAD // widest)
         is_aligned = all(geometry.offsets[v] % per_item == 0 for v in (0, *(w.view for w in wide)))
-        options["WIDE_STORE"] = WORDS[per_item * formula.dtype.itemsize]
+        options["WIDE_STORE"] = word(formula.dtype.itemsize, per_item)
         options["WIDE_LOADS(X)"] = codegen.listing(
-            (each.name, code(each.dtype), each.view, WORDS[per_item * each.dtype.itemsize])
+            (each.name, code(each.dtype), each.view, word(each.dtype.itemsize, per_item))
             for each in wide
         )
     options["PER_ITEM"] = per_item

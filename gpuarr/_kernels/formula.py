@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from .types import DType
@@ -49,7 +48,8 @@ def leaf(kind: str, dtype: DType) -> Formula:
     return _formula((Step(kind, dtype, (0,)),), (0,))
 
 
-def apply(name: str, dtypes: Sequence[DType], parts: Sequence[tuple[Formula, Slots]]) -> Formula:
+@functools.lru_cache(maxsize=8192)
+def apply(name: str, dtypes: tuple[DType, ...], *parts: tuple[Formula, Slots]) -> Formula:
     """The function `name` of `parts`. `dtypes` are its arguments' and, last, its result's."""
     builder = _Builder()
     arguments = tuple(

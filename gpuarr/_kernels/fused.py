@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from .._runtime.programs import Kernel
 
 _LARGEST_GROUP = 256
-_FIXED_ARGUMENT_BYTES = 192
+_FIXED_ARGUMENT_BYTES = 208
 """Room for a skeleton's own arguments and its fields of `Work`."""
 
 
@@ -56,6 +56,10 @@ class Launch(NamedTuple):
     global_size: tuple[int]
     local_size: tuple[int]
     work: object
+
+    def run(self, *operands: object) -> None:
+        kernel, global_size, local_size, work = self
+        kernel.launch(global_size, local_size, (work, *operands))
 
 
 class FusedKernel:

@@ -71,7 +71,7 @@ class Geometry(NamedTuple):
         """The members of the device's `Geometry`."""
         fields = list(self.offsets)
         for size, strides in self.axes:
-            fields += (size, *_magic_divisor(size), *strides)
+            fields += (*divisor_fields(size), *strides)
         return fields
 
 
@@ -84,7 +84,10 @@ def geometry_defines(rank: int, steps: Sequence[int | str], index_bits: int) -> 
     }
 
 
-def _magic_divisor(divisor: int) -> tuple[int, int]:
-    """`n // divisor == (mul_hi(n, magic) + n) >> shift` below 2**31 (Granlund and Montgomery)."""
+def divisor_fields(divisor: int) -> tuple[int, int, int]:
+    """The members of the device's `Divisor`, by Granlund and Montgomery's method.
+
+    Below 2**31, `n // divisor == (mul_hi(n, magic) + n) >> shift`.
+    """
     shift = (divisor - 1).bit_length()
-    return (((1 << shift) - divisor) << 32) // divisor + 1, shift
+    return divisor, (((1 << shift) - divisor) << 32) // divisor + 1, shift

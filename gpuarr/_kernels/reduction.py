@@ -12,7 +12,7 @@ import numpy as np
 from . import formula as formulas
 from .formula import LOAD, Formula
 from .fused import Launch, Variant, fused_kernel
-from .geometry import Geometry, View
+from .geometry import Geometry, View, divisor_fields
 from .types import DType, ceil_div, code, value_dtype
 
 if TYPE_CHECKING:
@@ -68,9 +68,8 @@ def run(
     its index, if one is to be found. `arguments` starts with the buffer for `stored`.
     """
     for launch, identity, result_bytes in _plan(context, reduction, formula, views, stored):
-        kernel, global_size, local_size, work = launch
         results = [context.allocate(size) for size in result_bytes]
-        kernel.launch(global_size, local_size, (work, identity, *results, *arguments))
+        launch.run(identity, *results, *arguments)
         arguments = results
     return arguments[-1]
 
@@ -109,8 +108,9 @@ def _plan(
         ceil_div(size.inner, lanes.inner),
     )
     partials = size._replace(reduced=groups.reduced)
+    numbering = [field for count in (*lanes[1:], *groups[1:]) for field in divisor_fields(count)]
     this = _Pass(
-        kernel.bind(geometry, (*size, *lanes, *groups, depth), math.prod(groups)),
+        kernel.bind(geometry, (*size, *lanes, *numbering, depth), math.prod(groups)),
         _identity(reduction.function, dtypes[0]),
         tuple(math.prod(partials) * dtype.itemsize for dtype in dtypes),
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -18,9 +19,21 @@ def value_dtype(dtype: DType) -> DType:
     return np.dtype(np.float32) if dtype == np.float16 else dtype
 
 
+def as_argument(dtype: DType) -> Callable[[Any], np.generic]:
+    """What rounds a number to `dtype` and makes it the scalar that a kernel takes."""
+    return _half_as_float if dtype == np.float16 else dtype.type
+
+
+def _half_as_float(value: Any) -> np.generic:
+    return np.float32(np.float16(value))
+
+
 def ceil_div(numerator: int, denominator: int) -> int:
     return -(-numerator // denominator)
 
 
-WORDS = {1: "uchar", 2: "ushort", 4: "uint", 8: "uint2", 16: "uint4"}
-"""The OpenCL type that moves this many bytes with one access."""
+def word(itemsize: int, count: int = 1) -> str:
+    """The OpenCL type that moves `count` elements with one access."""
+    lane = min(itemsize, 4)
+    lanes = itemsize * count // lane
+    return {1: "uchar", 2: "ushort", 4: "uint"}[lane] + (str(lanes) if lanes > 1 else "")

@@ -42,6 +42,8 @@ class Context:
             raise self.translate(error) from None
         # The immediate allocator reports exhaustion here, not at some later launch.
         self.pool = MemoryPool(ImmediateAllocator(self.queue))
+        # The pool rounds sizes up, which must not take one past the limit.
+        self._largest_pooled = capabilities.max_buffer * 8 // 9
         self._kernels: dict[tuple[str, str], Kernel] = {}
         self._checkpoint = self._last_event
         self._until_checkpoint = _QUEUE_DEPTH
@@ -84,12 +86,11 @@ class Context:
             )
 
     def allocate(self, size: int) -> Buffer:
-        self.check_size(size)
         try:
-            if size * 9 > self.capabilities.max_buffer * 8:
-                # The pool would round the size up past the limit.
-                return cl.Buffer(self.cl_context, cl.mem_flags.READ_WRITE, size)
-            return self.pool.allocate(size or 1)
+            if size <= self._largest_pooled:
+                return self.pool.allocate(size or 1)
+            self.check_size(size)
+            return cl.Buffer(self.cl_context, cl.mem_flags.READ_WRITE, size)
         except cl.Error as error:
             raise self.translate(error) from None
 

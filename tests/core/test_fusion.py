@@ -31,8 +31,8 @@ def test_a_jacobi_step_is_one_large_kernel_and_one_small_download(each_kernel_fa
         with ga.profile() as p:
             error = jacobi_step(*on_device, *JACOBI)
         assert error == pytest.approx(jacobi_step(u, f, *JACOBI), rel=1e-13)
-        # The others copy the border and add up the groups' sums.
-        assert [each.name for each in p._of("launch")] == ["copy_outside", "reduce", "reduce"]
+        # The others add up the groups' sums and copy the border.
+        assert [each.name for each in p._of("launch")] == ["reduce", "reduce", "copy_outside"]
         assert (p.uploads, p.downloads, p.bytes_downloaded) == (0, 1, 8)
     assert_same(on_device[0], u)
 

@@ -56,7 +56,7 @@ def test_python_scalars_are_weak():
 
 def test_no_double_reaches_a_float32_kernel():
     node = (0.3 - ga.asarray(FLOATS) * 1.5)._storage.block.recipe[0]
-    assert {step.dtype for step in node.formula.steps} == {np.dtype(np.float32)}
+    assert {step.dtype for step in node.form.formula.steps} == {np.dtype(np.float32)}
 
 
 def test_comparisons_take_any_python_integer():

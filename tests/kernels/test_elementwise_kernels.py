@@ -87,7 +87,7 @@ def test_copy_outside_copies_exactly_the_other_elements(rng):
             continue
         target = ga.asarray(np.zeros_like(data))
         buffers = [each._storage.block.argument() for each in (target, source)]
-        assert copy_outside.try_run(context, *buffers, source[key].T._layout, data.size, 4)
+        copy_outside.plan(context, source[key].T._layout, data.size, 4).run(*buffers)
         copied, expected = np.empty_like(data), data.copy()
         expected[key] = 0
         context.download(copied, buffers[0])
