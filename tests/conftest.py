@@ -6,9 +6,13 @@ With no device, every test that needs one fails.
 import dataclasses
 import functools
 
+import driver_records
 import numpy as np
+import pyopencl
 import pytest
 
+from gpuarr._runtime import device as device_module
+from gpuarr._runtime import pocl_check
 from gpuarr._runtime.device import Device, current_device
 
 
@@ -36,3 +40,22 @@ def each_kernel_family(request, masked):
 @pytest.fixture
 def rng():
     return np.random.default_rng(0)
+
+
+@pytest.fixture
+def install(monkeypatch):
+    """`install([a, b], [], [c])` replaces the drivers by three platforms with those records."""
+
+    def install(*platforms):
+        listed = [driver_records.platform(records) for records in platforms]
+        monkeypatch.setattr(
+            pyopencl, "get_platforms", lambda: listed or driver_records.none_found()
+        )
+        monkeypatch.setattr(pocl_check, "problem", lambda device: None)
+        monkeypatch.delenv("GPUARR_DEVICE", raising=False)
+        # New caches, so that the real devices are the same objects after the test.
+        for name in ("_discover_once", "_select"):
+            uncached = getattr(device_module, name).__wrapped__
+            monkeypatch.setattr(device_module, name, functools.cache(uncached))
+
+    return install

@@ -10,7 +10,7 @@ from typing import Any, Literal
 Kind = Literal["discrete GPU", "integrated GPU", "CPU"]
 
 # Bits of CL_DEVICE_TYPE and CL_DEVICE_SINGLE_FP_CONFIG.
-_TYPE_CPU = 1 << 1
+_TYPE_CPU, _TYPE_GPU = 1 << 1, 1 << 2
 _FP_DENORM, _FP_FMA, _FP_EXACT_DIVIDE_SQRT = 1 << 0, 1 << 5, 1 << 7
 
 _VENDOR_PATTERNS = {
@@ -50,7 +50,7 @@ class Capabilities:
     """Set where NVIDIA's own compiler, which takes inline PTX, builds the programs."""
     is_pocl: bool
     is_generic_driver: bool
-    """Mesa, PoCL or a simulator: a vendor's own driver for the same device is preferred."""
+    """Mesa, PoCL, Direct3D or a simulator: a vendor's own driver is preferred."""
 
     @property
     def fingerprint(self) -> str:
@@ -63,9 +63,10 @@ def describe(info: Mapping[str, Any]) -> Capabilities:
     """Interpret a driver's answers, keyed by pyopencl's names for the device queries."""
     platform = info["platform_name"].strip()
     is_pocl = platform == "Portable Computing Language"
-    # Oclgrind claims every type. It and Mesa's llvmpipe run work-items as a GPU does.
-    runs_like_gpu = platform in ("Oclgrind", "rusticl", "Clover")
-    is_cpu = bool(info["type"] & _TYPE_CPU)
+    # Oclgrind claims every type. It, llvmpipe and Direct3D run work-items as a GPU does.
+    runs_like_gpu = platform in ("Oclgrind", "rusticl", "Clover", "OpenCLOn12")
+    # Intel's FPGA emulator, for one, is neither; it must not outrank a real device.
+    is_cpu = bool(info["type"] & _TYPE_CPU) or not info["type"] & _TYPE_GPU
     unified = is_cpu or bool(info.get("host_unified_memory"))
     kind: Kind = "CPU" if is_cpu else "integrated GPU" if unified else "discrete GPU"
 
@@ -103,6 +104,22 @@ def describe(info: Mapping[str, Any]) -> Capabilities:
         is_pocl=is_pocl,
         is_generic_driver=is_pocl or runs_like_gpu,
     )
+
+
+def obstacle(info: Mapping[str, Any]) -> str | None:
+    """Why the driver's own answers rule the device out."""
+    if not info["type"] & (_TYPE_CPU | _TYPE_GPU):
+        return "It is neither a GPU nor a CPU."
+    if not info["available"]:
+        return "Its driver reports it as not available; another program may hold it."
+    if not info["compiler_available"]:
+        return "Its driver has no OpenCL C compiler. Install the vendor's full driver."
+    if old := re.match(r"OpenCL C 1\.[01]\b", info.get("opencl_c_version", "")):
+        return (
+            f"Its driver offers {old[0]}, and gpuarr needs 1.2. Install the vendor's current "
+            "driver, or with Mesa enable rusticl (RUSTICL_ENABLE=radeonsi or iris)."
+        )
+    return None
 
 
 def _vendor(reported: str) -> str:

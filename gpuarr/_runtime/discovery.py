@@ -10,13 +10,14 @@ from typing import Any
 
 import pyopencl as cl
 
-from .capabilities import Capabilities, describe
+from .capabilities import Capabilities, describe, obstacle
 
 _QUERIES = (
     "name",
     "vendor",
     "type",
     "driver_version",
+    "opencl_c_version",
     "extensions",
     "available",
     "compiler_available",
@@ -32,7 +33,7 @@ _QUERIES = (
 )
 _EXTENSION_QUERIES = {
     "cl_nv_device_attribute_query": ("compute_capability_major_nv", "compute_capability_minor_nv"),
-    "cl_amd_device_attribute_query": ("board_name_amd",),
+    "cl_amd_device_attribute_query": ("board_name_amd", "topology_amd"),
     "cl_khr_pci_bus_info": ("pci_bus_info_khr",),
 }
 
@@ -66,6 +67,7 @@ def _or_none(query: Any) -> list[Any]:
 
 
 def _devices_of(platform: Any) -> Iterator[Found]:
+    seen: set[Hashable] = set()
     for position, handle in enumerate(_or_none(platform.get_devices)):
         info = _query(handle)
         info.update(platform_name=platform.name, platform_version=platform.version)
@@ -76,15 +78,15 @@ def _devices_of(platform: Any) -> Iterator[Found]:
             hardware = ("pocl", position)  # Each PoCL version names the CPU in its own way.
         elif (pci := info.get("pci_bus_info_khr")) is not None:
             hardware = (pci.pci_domain, pci.pci_bus, pci.pci_device, pci.pci_function)
+        elif (slot := info.get("topology_amd")) is not None:
+            # AMD's driver has its own query, with no domain and with the bus as a signed byte.
+            hardware = (0, slot.bus & 0xFF, slot.device, slot.function)
         else:
             hardware = (capabilities.platform, capabilities.name, position)
-
-        problem = None
-        if not info["available"]:
-            problem = "Its driver reports it as not available; another program may hold it."
-        elif not info["compiler_available"]:
-            problem = "Its driver has no OpenCL C compiler. Install the vendor's full driver."
-        yield Found(handle, capabilities, hardware, problem)
+        if hardware in seen:  # A driver lists nothing twice: this is a partition or another domain.
+            hardware = (hardware, position)
+        seen.add(hardware)
+        yield Found(handle, capabilities, hardware, obstacle(info))
 
 
 def _query(handle: Any) -> dict[str, Any]:

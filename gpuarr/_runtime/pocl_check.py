@@ -1,11 +1,13 @@
 """Finds out whether a PoCL installation can run a kernel.
 
 A PoCL that cannot link aborts the process or silently skips the kernel, so the trial runs in a
-child process. A success is remembered until the driver, the CPU or the linker changes.
+child process. A success is remembered until the driver, the CPU or the toolchain changes.
 """
 
 from __future__ import annotations
 
+import contextlib
+import glob
 import os
 import shutil
 import subprocess
@@ -20,15 +22,23 @@ from .context import Context
 from .discovery import discover
 
 _CHILD = f"import sys, {__name__} as check; check.run_trial(sys.argv[1])"
+_LINKED_FILES = (
+    "/usr/lib/gcc/*/*/libgcc.a",
+    "/usr/lib64/gcc/*/*/libgcc.a",
+    "/usr/lib/*-linux-*/libc.so",
+    "/usr/lib/libc.so",
+    "/usr/lib64/libc.so",
+)
+"""One file from each development package, wherever a distribution puts it."""
 _NEWER_POCL = (
-    "Install a newer PoCL with `conda install -c conda-forge pocl` and set OCL_ICD_VENDORS to "
+    "install a newer PoCL with `conda install -c conda-forge pocl` and set OCL_ICD_VENDORS to "
     "its etc/OpenCL/vendors/pocl.icd."
 )
 
 
 def problem(device: Capabilities) -> str | None:
     """Why this PoCL device cannot be used and how to fix it, or None if it works."""
-    key = f"PoCL works|{device.fingerprint}|{shutil.which('ld')}"
+    key = f"PoCL works|{device.fingerprint}|{_toolchain()}"
     if cache.read(key) is not None:
         return None
     with tempfile.TemporaryDirectory() as empty:
@@ -39,7 +49,7 @@ def problem(device: Capabilities) -> str | None:
             "PYTHONPATH": os.pathsep.join(sys.path),
         }
         trial = subprocess.run(
-            [sys.executable, "-c", _CHILD, device.fingerprint],
+            [sys.executable, "-P", "-c", _CHILD, device.fingerprint],
             env=os.environ | changes,
             stdin=subprocess.DEVNULL,
             capture_output=True,
@@ -52,15 +62,26 @@ def problem(device: Capabilities) -> str | None:
     return None
 
 
+def _toolchain() -> list[tuple[str, int]]:
+    """The linker and the files that it reads, each with the time of its last change."""
+    paths = [shutil.which("ld") or ""]
+    paths += [path for pattern in _LINKED_FILES for path in sorted(glob.glob(pattern))]
+    found = []
+    for path in paths:
+        with contextlib.suppress(OSError):
+            found.append((path, os.stat(path).st_mtime_ns))
+    return found
+
+
 def diagnose(output: str) -> str:
     """Turn what a failed trial printed into a cause and a fix."""
     if "unknown target CPU" in output:
-        return f"This PoCL is older than the CPU and cannot compile for it. {_NEWER_POCL}"
+        return f"This PoCL is older than the CPU and cannot compile for it: {_NEWER_POCL}"
     last_line = output.strip().rpartition("\n")[2] or "the process was killed"
     return (
         f"PoCL could not link and run a test kernel ({last_line}). It needs the system linker "
         "and the C library's development files: run `apt install gcc libc6-dev` or "
-        f"`dnf install gcc`. If they are installed: {_NEWER_POCL}"
+        f"`dnf install gcc`. If they are there, {_NEWER_POCL}"
     )
 
 
