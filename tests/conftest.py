@@ -10,7 +10,9 @@ import driver_records
 import numpy as np
 import pyopencl
 import pytest
+from click.testing import CliRunner
 
+from gpuarr._cli.main import main
 from gpuarr._runtime import device as device_module
 from gpuarr._runtime import pocl_check
 from gpuarr._runtime.device import Device, current_device
@@ -59,3 +61,10 @@ def install(monkeypatch):
             monkeypatch.setattr(device_module, name, functools.cache(uncached))
 
     return install
+
+
+@pytest.fixture
+def command():
+    """`command("bench", "sqrt")` runs `gpuarr bench sqrt`, 100 columns wide."""
+    runner = CliRunner(env={"COLUMNS": "100"}, catch_exceptions=False)
+    return lambda *arguments: runner.invoke(main, [str(each) for each in arguments])

@@ -20,8 +20,8 @@ _SPEC = "gpuarr.device_spec"
 class Name(click.Choice[str]):
     """One of a few names. Case and outer spaces do not matter."""
 
-    def normalize_choice(self, choice: str, ctx: click.Context | None) -> str:
-        return choice.strip().lower()
+    def normalize_choice(self, choice: object, ctx: click.Context | None) -> str:
+        return str(choice).strip().lower()
 
 
 def _enter_device(ctx: click.Context, _: click.Parameter, spec: str | None) -> Device:
