@@ -25,7 +25,10 @@ _MUCH_SMALLER = 8
 
 
 def defer(context: Context, nbytes: int, recipe: Recipe) -> Block:
-    """A Block that will be computed when it is needed."""
+    """A Block that will be computed when it is needed.
+
+    This may run old recipes of any device, so the caller must hold no device's lock.
+    """
     block = Block(context, nbytes, recipe)
     if is_eager:
         evaluate(block)

@@ -97,10 +97,10 @@ def read_into(out: NDArray[Any], array: Array) -> None:
 
 
 def _source(block: Block, layout: Layout) -> tuple[Block, Layout]:
-    """Where to read. A recipe that only copies, such as that of `x[3]`, need not run."""
+    """Where to read. The recipe of `x[3]`, which only copies one element, need not run."""
     if block.recipe is not None:
         node, stored, base = block.recipe
-        if node.form.formula.is_load and stored is layout and base is None:
+        if not layout.shape and stored is layout and base is None and node.form.formula.is_load:
             return node.loads[0]
         evaluate(block)
     return block, layout

@@ -9,9 +9,10 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .._kernels import formula as formulas
 from .._kernels.formula import CAST, INDEX, LOAD, SCALAR, Formula
@@ -148,8 +149,9 @@ def load(block: Block, layout: Layout) -> Node:
     return Node(leaf_form(LOAD, layout.dtype, layout), (block,))
 
 
-def constant(value: np.generic) -> Node:
-    return Node(leaf_form(SCALAR, value.dtype), (Scalar(as_argument(value.dtype)(value)),))
+def constant(value: np.generic | NDArray[Any]) -> Node:
+    """The value of a NumPy scalar or a 0-d array, at every element."""
+    return Node(leaf_form(SCALAR, value.dtype), (Scalar(as_argument(value.dtype)(np.asarray(value)[()])),))
 
 
 def position(layout: Layout) -> Node:

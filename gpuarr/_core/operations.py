@@ -147,7 +147,7 @@ def _resolve(
     layout = layouts.dense(shape, loop[-1], layouts.result_order(arrays, shape))
 
     parts: list[tuple[Form, Numbers]] = []
-    scalars = []
+    scalars: list[tuple[int, Callable[[Any], np.generic]]] = []
     evaluate_first = None
     for position, (operand, form, place) in enumerate(zip(operands, forms, places, strict=True)):
         if type(operand) is not Layout:

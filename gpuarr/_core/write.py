@@ -6,8 +6,9 @@ import contextlib
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from . import evaluation
 from .array import READ_ONLY, Array
-from .evaluation import defer, evaluate, materialise, new_block, store
+from .evaluation import evaluate, materialise, new_block, store
 from .layout import Layout, dense_like, may_overlap
 from .node import Node, cast, load
 from .storage import Block, Storage, pending_blocks
@@ -43,11 +44,10 @@ def write(target: Array, node: Node, *, lazily: bool = False) -> None:
             return _rename(storage, node, layout)
 
         for reader in readers:
-            assert reader.recipe is not None
-            its_node, its_layout, _ = reader.recipe
+            recipe = reader.recipe
             evaluate(reader)
-            if its_node is node:  # The right side itself, which need not be computed again.
-                node, overlaps = load(reader, its_layout), False
+            if recipe is not None and recipe[0] is node:  # The right side, now computed.
+                node, overlaps = load(reader, recipe[1]), False
         if overlaps:
             temporary = dense_like(layout)
             node = load(materialise(block.context, node, temporary), temporary)
@@ -99,8 +99,10 @@ def check_writable(target: Array) -> None:
 def _rename(storage: Storage, node: Node, layout: Layout) -> None:
     old = storage.block
     base = None if layout.nbytes == old.nbytes else old
-    block = defer(old.context, old.nbytes, (node, layout, base))
+    block = Block(old.context, old.nbytes, (node, layout, base))
     block.is_renamed = True
+    if evaluation.is_eager:
+        evaluate(block)
     storage.rename(block)
 
 

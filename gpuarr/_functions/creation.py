@@ -56,8 +56,7 @@ def asarray(
     data = host.as_numpy(obj, target)
     if target is None and not (is_array or isinstance(obj, np.ndarray | np.generic)):
         target = dtypes.chosen(None, data.dtype, context)  # Python floats ask for no precision.
-    axes = None if order is None else named_order(order, data.ndim, host.layout_of(data))
-    return host.upload(context, data, target, axes)
+    return host.upload(context, data, target, named_order(order, data.ndim, host.layout_of(data)))
 
 
 def array(
@@ -202,7 +201,7 @@ def _empty(context: Context, layout: Layout) -> Array:
 
 def _full(context: Context, layout: Layout, value: Any) -> Array:
     if not isinstance(value, Array) and not np.ndim(value):
-        return deferred(context, constant(np.asarray(value, layout.dtype)[()]), layout)
+        return deferred(context, constant(np.asarray(value, layout.dtype)), layout)
     result = _empty(context, layout)
     assign(result, value, lazily=True)
     return result

@@ -14,7 +14,6 @@ import numpy as np
 from .._core.array import READ_ONLY, Array
 from .._core.layout import complex_part
 from .._core.operations import Operation, as_array, as_operands
-from .._kernels.types import DType
 from .creation import zeros_like
 from .data_types import copy
 from .ufunc import Ufunc, deliver, other_ufuncs
@@ -45,21 +44,23 @@ def _simplify_power(
         base, exponent = operands = as_operands(operands)
         if type(base) is not Array and type(exponent) is not Array:
             base, exponent = operands = as_array(base), exponent
-    kind = getattr(exponent, "dtype", type(exponent))
-    result, keeps_dtype = _power_dtype(getattr(base, "dtype", type(base)), kind)
-    if result.kind == "i" and _has_negative(exponent):
+    given: Any = getattr(base, "dtype", type(base)), getattr(exponent, "dtype", type(exponent))
+    is_signed, simpler = _power_rules(operation, *given)
+    if is_signed and _has_negative(exponent):
         raise ValueError("Integers to negative integer powers are not allowed.")
-    if keeps_dtype and type(exponent) is not Array and exponent in _SIMPLE_POWERS:
-        return _SIMPLE_POWERS[exponent]._operation, (base,)
+    if type(exponent) is not Array and exponent in simpler:
+        return simpler[exponent]._operation, (base,)
     return operation, operands
 
 
 @functools.lru_cache(maxsize=None, typed=True)
-def _power_dtype(*kinds: Any) -> tuple[DType, bool]:
-    """The dtype of a power, and whether it is that of the base."""
-    given = [np.dtype(kind) if kind is bool else kind for kind in kinds]
-    result = np.power.resolve_dtypes((*given, None))[-1]
-    return result, result == kinds[0]
+def _power_rules(operation: Operation, *kinds: Any) -> tuple[bool, dict[float, Ufunc]]:
+    """Whether the result is a signed integer, and the functions that stand in for exponents."""
+    result = operation.resolve(*(np.dtype(kind) if kind is bool else kind for kind in kinds))[-1]
+    simpler: dict[float, Ufunc] = {}
+    if result == kinds[0]:
+        simpler = {2: square, 0.5: sqrt, -1: reciprocal} if result.kind in "fc" else {2: square}
+    return result.kind == "i", simpler
 
 
 def _has_negative(exponent: Any) -> bool:
@@ -153,8 +154,6 @@ bitwise_xor = Ufunc(np.bitwise_xor)
 bitwise_invert = bitwise_not = invert = Ufunc(np.invert)
 bitwise_left_shift = left_shift = Ufunc(np.left_shift)
 bitwise_right_shift = right_shift = Ufunc(np.right_shift)
-
-_SIMPLE_POWERS = {2: square, 0.5: sqrt, -1: reciprocal}
 
 
 def divmod(x1: Any, x2: Any, /) -> tuple[Array, Array]:

@@ -37,7 +37,7 @@ def assign(target: Array, value: Any, *, may_share: bool = True, lazily: bool = 
     else:
         data = host.as_numpy(value, layout.dtype)
         if not data.ndim:
-            return write(target, constant(data[()]))
+            return write(target, constant(data))
         order = layout.order if data.shape == layout.shape else None
         # Nothing else has these bytes, and they are moved either way.
         value, may_share = host.upload(context, data, layout.dtype, order, lazily=lazily), True

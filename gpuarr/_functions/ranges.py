@@ -57,7 +57,7 @@ def arange(
     with np.errstate(over="ignore"):
         delta = second - first if length > 1 else first.dtype.type(0)
     index = _count(context, length, target)
-    values = index.astype(first.dtype) * delta + first
+    values: Array = index.astype(first.dtype) * delta + first
     if target.kind in "fc":
         values = where(index == 0, first, where(index == 1, second, values))
     return values.astype(target, copy=False)

@@ -97,7 +97,7 @@ class Ufunc:
 
 @functools.cache
 def _operation(model: np.ufunc, dtype: DType | None) -> Operation:
-    options = {} if dtype is None else {"signature": (*[None] * model.nin, dtype)}
+    options: Any = {} if dtype is None else {"signature": (*[None] * model.nin, dtype)}
     return Operation(model.__name__, lambda *given: model.resolve_dtypes((*given, None), **options))
 
 

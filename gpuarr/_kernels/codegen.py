@@ -85,6 +85,6 @@ def _cast(value: str, source: DType, target: DType) -> str:
         if target.kind == "b":
             return f"logical_not_b8(logical_not_{code(source)}({value}))"
         return _cast(real, np.finfo(source).dtype, target)
-    if (source, target) == (np.float64, np.float16):
+    if source == np.float64 and target == np.float16:
         return f"cast_f16_from_f64({value})"  # Going through float32 would round twice.
     return f"cast_{code(target)}({value})"

@@ -15,6 +15,7 @@ _INT32_LIMIT = 2**31 - 2**24
 class View(Protocol):
     """Elements of a buffer. The numbers count elements."""
 
+    def __hash__(self) -> int: ...
     @property
     def shape(self) -> tuple[int, ...]: ...
     @property

@@ -22,9 +22,10 @@ def allocate(queue: Any, size: int) -> Bytes:
     """Pinned memory that is freed with the last view of the returned array."""
     flags = cl.mem_flags.READ_WRITE | cl.mem_flags.ALLOC_HOST_PTR
     buffer = cl.Buffer(queue.context, flags, max(size, 1))
-    access = cl.map_flags.READ | cl.map_flags.WRITE
-    mapped, _ = cl.enqueue_map_buffer(queue, buffer, access, 0, (max(size, 1),), np.uint8)
-    return mapped[:size]
+    access: Any = cl.map_flags.READ | cl.map_flags.WRITE
+    mapping: Any = cl.enqueue_map_buffer(queue, buffer, access, 0, (buffer.size,), np.dtype("u1"))
+    memory: Bytes = mapping[0]
+    return memory[:size]
 
 
 def is_pinned(array: NDArray[Any]) -> bool:

@@ -92,7 +92,7 @@ def _build(context: Context, name: str, code: str | bytes, options: list[str]) -
         else:
             program = cl._cl._Program(context.cl_context, code)
         program._build(options=" ".join(options).encode(), devices=[context.handle])
-        handle = cl.Kernel(program, name)  # Apple reports some compiler errors only here.
+        handle: Any = cl.Kernel(program, name)  # Apple reports some compiler errors only here.
         handle._program = program  # Intel's CPU driver forgets a program that only a kernel holds.
         return handle
     except cl.Error as error:

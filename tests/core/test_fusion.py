@@ -151,6 +151,15 @@ def test_a_kept_element_does_not_keep_its_whole_array():
     assert list(map(float, history)) == list(range(1, 21))
 
 
+def test_a_write_runs_readers_of_very_different_sizes():
+    data = np.arange(1 << 19, dtype=np.float32)
+    x = resident(data)
+    everything, few = x + 1, x[:3] + 1
+    x[0] = -5
+    assert_same(everything, data + 1)
+    assert_same(few, data[:3] + 1)
+
+
 def test_a_row_by_row_loop_writes_in_place():
     a = resident(np.ones((64, 100), np.float32))
     buffer = a._storage.block.buffer

@@ -105,6 +105,10 @@ def test_reading_a_little_of_a_large_array_downloads_a_little():
     assert np.asarray(x[:, 2])[3] == 0
 
 
+def test_a_copy_is_read_in_its_own_memory_order():
+    assert np.asarray(ga.asarray(LARGE[:3, :4]).T.copy()).flags.c_contiguous
+
+
 def test_copy_shares_bytes_and_copyto_moves_them():
     x, target = resident(VALUES), ga.empty_like(VALUES)
     with ga.profile() as sharing:

@@ -108,6 +108,10 @@ def test_special_exponents():
     for exponent in (-1, ga.asarray([1, -1])):
         with pytest.raises(ValueError, match="negative integer powers"):
             ga.asarray([2, 2]) ** exponent
+    with pytest.raises(OverflowError):
+        ga.ones(2, np.uint8) ** -1
+    for exponent in (2, -1):
+        assert_like_numpy(lambda xp: xp.power(xp.asarray([64], "b"), exponent, dtype="f"))  # noqa: B023
 
 
 def test_clip_round_and_divmod():
