@@ -10,10 +10,11 @@ typedef struct {
 // c = alpha * a @ b + beta * c, for `batch` stacked (m, k) and (k, n) matrices.
 //
 // K is cut into `splits` pieces of `split_depth`. With more than one, `c` is a stack of
-// batch * splits partial sums, which sum_splits.cl adds up.
+// batch * splits partial sums, which sum_splits.cl adds up. With `upper_only` they are symmetric,
+// and what lies below their diagonals is left out.
 typedef struct {
     Matrices a, b, c;
-    long batch, m, n, k, splits, split_depth;
+    long batch, m, n, k, splits, split_depth, upper_only;
     SUM_SCALAR alpha[2], beta[2];  // Real and imaginary part.
 } Product;
 

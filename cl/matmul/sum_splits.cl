@@ -9,10 +9,12 @@ void matmul_sum_splits(__global const sum_t *partial, __global output_t *c, Prod
     const int item = get_local_id(0), lane = item / RESULTS;
     const long size = p.m * p.n, result = get_group_id(0) * (long)RESULTS + item % RESULTS;
     const long matrix = result / size, element = result - matrix * size;
+    const long row = element / p.n, column = element - row * p.n;
 
     sum_t sum = 0;
     if (matrix < p.batch) {
-        partial += matrix * p.splits * size + element;
+        partial += matrix * p.splits * size;
+        partial += p.upper_only && row > column ? column * p.n + row : element;
         for (long split = lane; split < p.splits; split += LANES)
             sum = ADD(sum, partial[split * size]);
     }
@@ -25,6 +27,6 @@ void matmul_sum_splits(__global const sum_t *partial, __global output_t *c, Prod
 #endif
     if (lane == 0 && matrix < p.batch) {
         const Part whole = {0, 0, p.c.offset + matrix * p.c.batch_stride, p.k};
-        write_result(p, c + output_index(p, whole, element / p.n, element % p.n), sum);
+        write_result(p, c + output_index(p, whole, row, column), sum);
     }
 }

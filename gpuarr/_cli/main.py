@@ -13,6 +13,7 @@ from .._runtime.errors import BuildError, DeviceLostError, NoDeviceError
 from .accuracy import accuracy
 from .bench.command import bench
 from .devices import devices
+from .tune import tune
 
 
 @contextlib.contextmanager
@@ -52,3 +53,4 @@ def main() -> None:
 main.add_command(accuracy)
 main.add_command(bench)
 main.add_command(devices)
+main.add_command(tune)

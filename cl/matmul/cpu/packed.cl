@@ -31,6 +31,7 @@ typedef struct {
     __global const sum_t *a_panels, *b_panels;
     __global output_t *c;
     int rows, steps;
+    long diagonal;  // Row i needs only the columns from diagonal + i on.
     bool is_first, is_last;
 } Pass;
 
@@ -38,7 +39,14 @@ INLINE void multiply_panels(simd_t sums[MICRO_M][MICRO_REGISTERS], __global cons
                             __global const simd_t *b, int steps) {
     EACH_REGISTER(i, j) sums[i][j] = 0;
     _Pragma("unroll 4") for (int step = 0; step < steps; step++) {
+#if IS_COMPLEX
+        // Two passes over the sums, which need half the registers of one.
+        __global const SUM_SCALAR *parts = (__global const SUM_SCALAR *)a;
+        EACH_REGISTER(i, j) sums[i][j] += parts[2 * i] * b[j];
+        EACH_REGISTER(i, j) sums[i][j] += parts[2 * i + 1] * times_i(b[j]);
+#else
         EACH_REGISTER(i, j) sums[i][j] = scale_add(a[i], b[j], sums[i][j]);
+#endif
         a += MICRO_M;
         b += MICRO_REGISTERS;
     }
@@ -51,6 +59,7 @@ static __attribute__((noinline)) void multiply_block(const Product *p, const Pas
                                                      __global simd_t *kept) {
     for (int row = 0; row < pass->rows; row += MICRO_M) {
         for (int column = 0; column < columns; column += MICRO_N) {
+            if (first_column + column + MICRO_N <= pass->diagonal + row) continue;
             simd_t sums[MICRO_M][MICRO_REGISTERS];
             multiply_panels(sums, pass->a_panels + row * pass->steps,
                             (__global const simd_t *)(pass->b_panels + column * pass->steps),
@@ -89,8 +98,16 @@ __kernel void matmul_packed(__global const input_t *restrict a, __global const i
 
         for (long step = 0; step < part.depth; step += blocks.block_k) {
             const int steps = min(blocks.block_k, part.depth - step);
-            const Pass pass = {scratch, b_panels, c + output_index(p, part, row, column),
-                               rows,    steps,    step == 0, step + steps == part.depth};
+            const Pass pass = {
+                .a_panels = scratch,
+                .b_panels = b_panels,
+                .c = c + output_index(p, part, row, column),
+                .rows = rows,
+                .steps = steps,
+                .diagonal = p.upper_only ? row - column : -p.m,
+                .is_first = step == 0,
+                .is_last = step + steps == part.depth,
+            };
             pack(scratch, a + part.a + row * p.a.row_stride + step * p.a.column_stride, MICRO_M,
                  rows, steps, p.a.row_stride, p.a.column_stride);
             for (int first = 0; first < columns; first += blocks.block_n) {

@@ -31,13 +31,23 @@ INLINE simd_t read_simd(__global const input_t *source) {
 #endif
 }
 
+#if IS_COMPLEX
+#define SWAPPED_2 s10
+#define SWAPPED_4 s1032
+#define SWAPPED_8 s10325476
+#define SWAPPED_16 s1032547698badcfe
+
+INLINE simd_t times_i(simd_t x) {
+    simd_t signs = 1;
+    signs.even = -1;
+    return x.JOIN(SWAPPED_, SIMD_LANES) * signs;
+}
+#endif
+
 // sums + factor * x, for each element of x.
 INLINE simd_t scale_add(sum_t factor, simd_t x, simd_t sums) {
 #if IS_COMPLEX
-    simd_t turned;
-    turned.even = -x.odd;
-    turned.odd = x.even;
-    return factor.y * turned + (factor.x * x + sums);
+    return factor.y * times_i(x) + (factor.x * x + sums);
 #else
     return MULTIPLY_ADD_PARTS(factor, x, sums);
 #endif
@@ -60,7 +70,7 @@ static __attribute__((noinline)) void write_each(const Product *p, __global outp
     for (int i = 0; i < count; i++) write_result(*p, target + i * stride, sums[i]);
 }
 
-// Writes the first `count` elements of a register, or all if there are fewer, to a row of C.
+// Writes a register to a row of C that has room for `count` elements.
 INLINE void write_simd(const Product *p, __global output_t *target, simd_t sums, long count) {
 #if OUTPUT_IS_SUM
     if (count >= WIDTH && p->c.column_stride == 1 && p->alpha[1] == 0 && p->beta[1] == 0) {
@@ -70,6 +80,7 @@ INLINE void write_simd(const Product *p, __global output_t *target, simd_t sums,
         return;
     }
 #endif
+    if (count <= 0) return;
     const Simd elements = {sums};
     write_each(p, target, p->c.column_stride, elements.at, min(count, (long)WIDTH));
 }

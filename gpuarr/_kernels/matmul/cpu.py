@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from ..._runtime.context import Context
     from ..._runtime.programs import Kernel
 
-_MAX_VECTOR_ROWS = 4096  # Their sums stay in the first-level cache.
+_VECTOR_SUM_BYTES = 16384  # An item's sums stay in the first-level cache.
 _MAX_TASK_SIDE = 1200  # Bounds a thread's scratch memory; packing is then about 2% of its time.
 _PACKING_COST = 16  # Multiply-adds that take as long as packing one element.
 _THREAD_WORK = 1 << 16  # Elements, or SIMD multiply-adds, that are worth waking a thread for.
@@ -36,16 +36,17 @@ def direct(context: Context, p: Product) -> Plan:
 
 def vector(context: Context, p: Product) -> Plan:
     along_k = p.m == 1 or runs_along_k(p.a.row_stride, p.a.column_stride)
+    most_rows = _VECTOR_SUM_BYTES // sum_dtype(p.dtype).itemsize
     threads = ceil_div(_threads(context, p.batch * p.m * p.k), p.batch)
     if along_k:
-        rows = min(_MAX_VECTOR_ROWS, round_up(ceil_div(_THREAD_WORK, p.k), 8))
+        rows = min(most_rows, round_up(ceil_div(_THREAD_WORK, p.k), 8))
     else:
-        rows = round_up(ceil_div(p.m, ceil_div(p.m, _MAX_VECTOR_ROWS)), 16)
+        rows = round_up(ceil_div(p.m, ceil_div(p.m, most_rows)), 16)
     items = ceil_div(p.m, rows)
     # Short pieces also keep the rounding error of a long sum small.
     pieces = max(threads // items, p.k // (_THREAD_WORK if along_k else _THREAD_WORK // 8))
     work = split(context, p, pieces, multiple=16)
-    kernel = _kernel(work, "vector", MAX_ROWS=_MAX_VECTOR_ROWS)
+    kernel = _kernel(work, "vector", MAX_ROWS=most_rows)
     return work.plan(kernel, work.parts * items, 1, np.int32(rows), np.int32(along_k))
 
 
@@ -61,7 +62,11 @@ def packed(context: Context, p: Product, tile: CpuTile) -> Plan:
     micro_n = tile.micro_registers * width
     threads = _threads(context, p.batch * p.m * p.n * p.k // width)
     is_tall = p.k >= 8 * max(p.m, p.n, tile.block_k) and max(p.m, p.n) <= _MAX_TASK_SIDE // 2
-    work = split(context, p, threads // p.batch if is_tall else 1, multiple=tile.block_k)
+    pieces = threads // p.batch if is_tall else 1
+    # The step that adds up the pieces can mirror them too, so X.T @ X takes half the work.
+    is_halved = is_tall and p.m == p.n and p.a == p.b.transposed()
+    work = split(context, p, max(pieces, 1 + is_halved), multiple=tile.block_k)
+    work = work._replace(upper_only=is_halved)
 
     task_m, task_n = _task_shape(work, threads, tile.micro_m, micro_n)
     block_n = min(task_n, max(1, tile.block_n // micro_n) * micro_n)

@@ -19,7 +19,7 @@ _FEW_COLUMNS = 3  # Up to this many, one pass for each column beats tiles that a
 
 class _Route(NamedTuple):
     product: Product
-    """In the form that the kernels expect, and without buffers."""
+    """In the form that the kernels expect, with names in place of buffers."""
     is_transposed: bool
     special: Plan | None
     """Set for the shapes that have a kernel of their own."""
@@ -29,7 +29,7 @@ def multiply(context: Context, product: Product) -> None:
     """Launch `product`. Here, K may be 0."""
     portable_only = _portable_only()
     a, b, c = product.a, product.b, product.c
-    layout = (*product[:5], a[1:], b[1:], c[1:], product.alpha, product.beta)
+    layout = (*product[:5], a[1:], b[1:], c[1:], product.alpha, product.beta, a.buffer is b.buffer)
     _, is_transposed, plan = _route(context, layout)
     if plan is None:
         if not portable_only and nvidia.try_multiply(context, product):
@@ -59,8 +59,8 @@ def _portable_only() -> bool:
 
 @functools.lru_cache(maxsize=1024)
 def _route(context: Context, layout: tuple[Any, ...]) -> _Route:
-    dtype, batch, m, n, k, a, b, c, alpha, beta = layout
-    a, b, c = (Matrices(None, *numbers) for numbers in (a, b, c))
+    dtype, batch, m, n, k, a, b, c, alpha, beta, is_one_buffer = layout
+    a, b, c = Matrices("a", *a), Matrices("a" if is_one_buffer else "b", *b), Matrices("c", *c)
     p = Product(dtype, batch, m, n, k, a, b, c, alpha, beta)
     family = cpu if context.capabilities.cpu_kernels else gpu
 
@@ -83,8 +83,8 @@ def _route(context: Context, layout: tuple[Any, ...]) -> _Route:
 @functools.lru_cache(maxsize=1024)
 def _general_plan(context: Context, layout: tuple[Any, ...]) -> Plan:
     """Apart from `_route`, so that nothing is built for a product that tensor cores take."""
-    family = cpu if context.capabilities.cpu_kernels else gpu
-    return family.general(context, _route(context, layout).product)
+    general = cpu.general if context.capabilities.cpu_kernels else gpu.general
+    return general(context, _route(context, layout).product)
 
 
 def _by_columns(p: Product) -> Product:

@@ -37,9 +37,9 @@ def direct(context: Context, p: Product) -> Plan:
     return work.plan(kernel, ceil_div(p.batch * ceil_div(p.m, _DIRECT_ROWS) * p.n, size), size)
 
 
-def vector(context: Context, p: Product) -> Plan:
+def vector(context: Context, p: Product, most_items: int = 256) -> Plan:
     device, run = context.capabilities, run_length(p.dtype)
-    items = _power_of_two_below(min(256, device.max_group_size))
+    items = _power_of_two_below(min(most_items, device.max_group_size))
     along_k = p.m == 1 or runs_along_k(p.a.row_stride, p.a.column_stride)
     if along_k:
         is_wide = _has_runs(p.a, p.k, run) and _has_runs(p.b.transposed(), p.k, run)
@@ -55,13 +55,15 @@ def vector(context: Context, p: Product) -> Plan:
     work = split(context, p, min(wanted, loads // (16 * lanes)), multiple=width)
 
     kernel = work.kernel("vector", "gpu", ITEMS=items, ALONG_K=along_k, WIDTH=width)
+    if kernel.max_group_size < items:
+        return vector(context, p, kernel.max_group_size)
     return work.plan(kernel, ceil_div(teams * work.splits * lanes, items), items, np.int32(lanes))
 
 
 def general(context: Context, p: Product) -> Plan:
     for tile in _tiles_by_preference(context, p):
         plan = tiled(context, p, tile)
-        if tile.items <= plan.multiply.kernel.max_group_size:
+        if plan.multiply.fits:
             return plan
     return direct(context, p)
 

@@ -31,6 +31,11 @@ class Launch(NamedTuple):
     arguments: tuple[object, ...]
     scratch_bytes: int = 0
 
+    @property
+    def fits(self) -> bool:
+        """Whether the kernel's use of registers allows its group."""
+        return self.local_size[0] <= self.kernel.max_group_size
+
     def run(self, context: Context, *operands: Buffer) -> None:
         scratch = (context.allocate(self.scratch_bytes),) if self.scratch_bytes else ()
         self.kernel.launch(self.global_size, self.local_size, operands + self.arguments + scratch)
@@ -60,6 +65,8 @@ class Work(NamedTuple):
     splits: int
     depth: int
     """Length of a piece."""
+    upper_only: bool = False
+    """The partial sums are symmetric, and only their upper triangles are computed."""
 
     @property
     def parts(self) -> int:
@@ -92,9 +99,9 @@ class Work(NamedTuple):
             launch, self._sum_splits(), self.parts * p.m * p.n * sum_dtype(p.dtype).itemsize
         )
 
-    def _sum_splits(self) -> Launch:
+    def _sum_splits(self, most_items: int = 256) -> Launch:
         p, device = self.product, self.context.capabilities
-        items = min(64 if device.cpu_kernels else 256, device.max_group_size)
+        items = min(most_items, device.max_group_size)
         lanes = 1 if device.cpu_kernels else ceil_div(items, 16)
         results = items // lanes
         defines = (
@@ -103,6 +110,8 @@ class Work(NamedTuple):
             ("LANES", lanes),
         )
         kernel = _kernel(self.context, "sum_splits", "sum_splits", defines)
+        if kernel.max_group_size < items:
+            return self._sum_splits(kernel.max_group_size)
         groups, size = ceil_div(p.batch * p.m * p.n, results), results * lanes
         return Launch(kernel, (groups * size,), (size,), (self._as_struct(p),))
 
@@ -112,7 +121,7 @@ class Work(NamedTuple):
         scalar = np.empty(0, sum_dtype(p.dtype)).real.dtype
         if scalar.kind == "u":
             factors = [int(factor) % 256**scalar.itemsize for factor in factors]
-        return struct.pack("18q", *sizes) + np.array(factors, scalar).tobytes()
+        return struct.pack("19q", *sizes, self.upper_only) + np.array(factors, scalar).tobytes()
 
 
 def split(context: Context, product: Product, pieces: int = 1, multiple: int = 1) -> Work:

@@ -78,10 +78,9 @@ def defaults(device: Capabilities, dtype: DType, role: Role) -> list[Tile]:
     """The untuned shapes that fit the device, best first."""
     size = sum_dtype(dtype).itemsize
     if role == "cpu":
-        # With 16 registers, 12 hold sums; AVX-512 has 32. Complex products need a few to spare.
-        rows = 4 if dtype.kind == "c" else 6
+        # With 16 registers, 12 hold sums; AVX-512 has 32.
         registers = 4 if device.vector_bytes >= 64 else 2
-        return [CpuTile(rows, registers, 1024 // size, 256)]
+        return [CpuTile(6, registers, 1024 // size, 256)]
     shapes = _GPU_DEFAULTS[size]
     if role == "small":
         shapes = shapes[-2:]
@@ -121,7 +120,7 @@ def candidates(device: Capabilities, dtype: DType, role: Role) -> list[Tile]:
 
 def _gpu_shapes(role: Role) -> Iterator[Tile]:
     sides = (64, 128, 256) if role == "large" else (16, 32, 64)
-    for shape in itertools.product(sides, sides, (8, 16, 32), (2, 4, 8, 16), (2, 4, 8, 16)):
+    for shape in itertools.product(sides, sides, (4, 8, 16, 32), (2, 4, 8, 16), (2, 4, 8, 16)):
         yield GpuTile(*shape)
 
 
