@@ -17,8 +17,9 @@ import gpuarr as ga
 from .._runtime import selection
 from .._runtime.capabilities import Capabilities
 from .._runtime.device import unusable_devices
+from .._runtime.figures import figure
 from . import options
-from .timing import figure, timed
+from .timing import timed
 
 MEASURED_BYTES = 256 << 20
 _INDENT = 16

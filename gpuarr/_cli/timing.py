@@ -55,17 +55,3 @@ def _is_enough(times: list[float], elapsed: float) -> bool:
     if len(times) < _FEWEST_RUNS:
         return sum(times) > _LONG_SECONDS / 2
     return elapsed > _ENOUGH_SECONDS
-
-
-def duration(seconds: float) -> str:
-    for unit, scale in (("us", 1e6), ("ms", 1e3)):
-        if seconds * scale < 999.5:
-            return f"{figure(seconds * scale)} {unit}"
-    return f"{figure(seconds)} s"
-
-
-def figure(value: float) -> str:
-    """About three significant digits, with no exponent."""
-    if value >= 99.95:
-        return f"{value:,.0f}"
-    return f"{value:.{1 if value >= 9.995 else 2 if value >= 0.0095 else 3}f}"

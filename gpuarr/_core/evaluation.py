@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import functools
-import os
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from .._kernels import copy_outside, elementwise
+from .._runtime import settings
 from .layout import Layout, dense
 from .node import Node, load
 from .storage import Block, Recipe, pending_blocks, pending_count
@@ -17,7 +17,7 @@ from .storage import Block, Recipe, pending_blocks, pending_count
 if TYPE_CHECKING:
     from .._runtime.context import Buffer, Context
 
-is_eager = os.environ.get("GPUARR_EAGER", "").strip().lower() not in ("", "0", "false", "no", "off")
+is_eager = settings.is_on("GPUARR_EAGER")
 
 MAX_PENDING = 256
 _LARGE = 1 << 20

@@ -43,6 +43,7 @@ def plan(context: Context, region: View, length: int, itemsize: int) -> Launch |
     per_item, group = (256, 1) if context.capabilities.cpu_kernels else (1, 64)
     defines = {"WORD": word(itemsize), "MAX_RANK": _MAX_RANK, "PER_ITEM": per_item}
     kernel = context.kernel("copy_outside", ["elementwise/copy_outside.cl"], defines)
+    kernel = kernel.described(lambda arguments: ("copy border", 2 * outside * itemsize))
     group = min(group, kernel.max_group_size)
     fields = [outside, offset, len(pairs), *axes] + [0] * (3 * _MAX_RANK - len(axes))
     items = ceil_div(outside, per_item * group) * group

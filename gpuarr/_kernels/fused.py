@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from . import codegen
+from .description import Description, Reducing
 from .formula import Formula
 from .geometry import Geometry, geometry_defines
 
@@ -67,6 +68,7 @@ class FusedKernel:
         capabilities = context.capabilities
         formula = variant.formula
         self._context = context
+        self._formula = formula
         self._index_dtype = np.dtype(f"i{variant.index_bits // 8}")
 
         work_bytes = (variant.rank + 1) * (len(variant.steps) + 3) * self._index_dtype.itemsize
@@ -89,14 +91,21 @@ class FusedKernel:
             if limit >= self.group_size:
                 break
 
-    def bind(self, geometry: Geometry, more_fields: Sequence[int], groups: int) -> Launch:
+    def bind(
+        self,
+        geometry: Geometry,
+        more_fields: Sequence[int],
+        groups: int,
+        reducing: Reducing | None = None,
+    ) -> Launch:
         """`more_fields` are the members of the skeleton's `Work` that follow the geometry."""
         fields = np.array([*geometry.fields(), *more_fields]).astype(self._index_dtype)
         work: object = fields.tobytes()
         if self._work_in_buffer:
             work = self._context.allocate(fields.nbytes)
             self._context.upload(work, fields)
-        return Launch(self._kernel, (groups * self.group_size,), (self.group_size,), work)
+        kernel = self._kernel.described(Description(self._formula, geometry, reducing))
+        return Launch(kernel, (groups * self.group_size,), (self.group_size,), work)
 
 
 fused_kernel = functools.lru_cache(maxsize=4096)(FusedKernel)

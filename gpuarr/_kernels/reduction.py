@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from . import formula as formulas
+from .description import Reducing
 from .formula import LOAD, Formula
 from .fused import Launch, Variant, fused_kernel
 from .geometry import Geometry, View, divisor_fields
@@ -109,10 +110,13 @@ def _plan(
     )
     partials = size._replace(reduced=groups.reduced)
     numbering = [field for count in (*lanes[1:], *groups[1:]) for field in divisor_fields(count)]
+    result_bytes = tuple(math.prod(partials) * dtype.itemsize for dtype in dtypes)
+    merges_parts = isinstance(views[0], _Contiguous)
+    reducing = Reducing(reduction.function, stored is not None, merges_parts, sum(result_bytes))
     this = _Pass(
-        kernel.bind(geometry, (*size, *lanes, *numbering, depth), math.prod(groups)),
+        kernel.bind(geometry, (*size, *lanes, *numbering, depth), math.prod(groups), reducing),
         _identity(reduction.function, dtypes[0]),
-        tuple(math.prod(partials) * dtype.itemsize for dtype in dtypes),
+        result_bytes,
     )
     if partials.reduced == 1:
         return (this,)

@@ -53,6 +53,11 @@ class Capabilities:
     """Mesa, PoCL, Direct3D or a simulator: a vendor's own driver is preferred."""
 
     @property
+    def has_event_times(self) -> bool:
+        """Whether a kernel's times are in nanoseconds. Apple's read about 42 times too small."""
+        return self.platform != "Apple"
+
+    @property
     def fingerprint(self) -> str:
         """Changes when compiled programs or tuning results stop being valid."""
         # Apple never changes its driver version, so the platform version is needed too.

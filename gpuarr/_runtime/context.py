@@ -17,6 +17,8 @@ from . import pinned, profile, sources
 from .capabilities import Capabilities
 from .errors import OutOfMemoryError, translate
 from .programs import BinaryEdit, Kernel, build_kernel
+from .records import RecordKind
+from .stopwatch import Stopwatch
 
 Buffer: TypeAlias = Any
 """Device memory. It returns to the pool with its last reference."""
@@ -112,8 +114,11 @@ class Context:
     def _transfer(self, buffer: Buffer, offset: int, host: NDArray[Any], to_device: bool) -> None:
         if not host.size:
             return
-        start = time.perf_counter()
+        start = None
         try:
+            if profile.active:
+                self.queue.finish()  # Earlier kernels are no part of this transfer's time.
+                start = time.perf_counter()
             if self._should_stage(host):
                 with self.lock:
                     flat = host.reshape(-1).view(np.uint8)
@@ -124,9 +129,10 @@ class Context:
                 cl.enqueue_copy(self.queue, host, buffer, src_offset=offset)
         except cl.Error as error:
             raise self.translate(error) from None
-        if profile.active:
-            kind: profile.RecordKind = "upload" if to_device else "download"
-            profile.record(kind, kind, host.nbytes, time.perf_counter() - start)
+        if start is not None:
+            seconds = time.perf_counter() - start
+            kind: RecordKind = "upload" if to_device else "download"
+            profile.record(kind, kind, host.nbytes, seconds, device=self.capabilities.name)
 
     def _should_stage(self, host: NDArray[Any]) -> bool:
         return (
@@ -138,6 +144,10 @@ class Context:
     @functools.cached_property
     def _staging(self) -> pinned.Staging:
         return pinned.Staging(self.queue)
+
+    @functools.cached_property
+    def stopwatch(self) -> Stopwatch:
+        return Stopwatch(self.queue, self.capabilities.has_event_times)
 
     def enqueued(self, event: Any) -> None:
         """Note a launch. The caller holds the lock."""

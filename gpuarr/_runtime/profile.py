@@ -1,88 +1,136 @@
-"""Counts launches, builds and transfers."""
+"""Counts and times launches, builds and transfers."""
 
 from __future__ import annotations
 
+import atexit
+import json
+import os
+import sys
+import threading
+import time
 from collections import Counter
-from typing import Literal, NamedTuple
+from collections.abc import Callable
 
-RecordKind = Literal["launch", "build", "load", "upload", "download", "note"]
+from . import profile_output, settings
+from .records import Grid, Line, Record, RecordKind, Total, users_line
 
+_MAX_RECORDS = 200_000
+"""Later ones count only in the totals, so that a profile of a long run stays small."""
 
-class Record(NamedTuple):
-    kind: RecordKind
-    """A build compiles source; a load takes a binary from the disk cache."""
-    name: str
-    size: int = 0
-    """Bytes of a transfer; work-items of a launch."""
-    seconds: float = 0.0
-    """Host time, for the kinds that block."""
+active: list[Callable[[Record], None]] = []
+"""Whatever wants the records. While it is empty, nothing is timed."""
+_lock = threading.RLock()
 
 
-active: list[Profile] = []
-
-
-def record(kind: RecordKind, name: str, size: int = 0, seconds: float = 0.0) -> None:
-    for each in active:
-        each._records.append(Record(kind, name, size, seconds))
+def record(
+    kind: RecordKind,
+    name: str,
+    nbytes: int = 0,
+    seconds: float = 0.0,
+    *,
+    label: str = "",
+    grid: Grid | None = None,
+    device: str = "",
+) -> None:
+    """Note something that has just ended."""
+    if active:
+        end = time.perf_counter()
+        new = Record(kind, name, nbytes, seconds, label or name, grid, device, users_line(), end)
+        with _lock:
+            for receive in active:
+                receive(new)
 
 
 class Profile:
-    """What happened, on any device and in any thread, while the `with` block ran."""
+    """What happened, on any device and in any thread, while the `with` block ran.
+
+    Printing it gives a table with a row for each kernel and transfer of each source line.
+    """
 
     __module__ = "gpuarr"
 
     def __init__(self) -> None:
         self._records: list[Record] = []
+        self._totals: dict[tuple[RecordKind, str, Line], Total] = {}
+        self._counts: Counter[RecordKind] = Counter()
+        self._bytes: Counter[RecordKind] = Counter()
 
     def __enter__(self) -> Profile:
-        active.append(self)
+        with _lock:
+            if self._add in active:
+                raise RuntimeError("This profile is already running. Nest a new gpuarr.profile().")
+            active.append(self._add)
         return self
 
     def __exit__(self, *exception: object) -> None:
-        active.remove(self)
+        with _lock:
+            active.remove(self._add)
 
     @property
     def launches(self) -> int:
         """Kernels started."""
-        return len(self._of("launch"))
+        return self._counts["launch"]
 
     @property
     def builds(self) -> int:
         """Programs compiled from source. Loading one from the disk cache does not count."""
-        return len(self._of("build"))
+        return self._counts["build"]
 
     @property
     def uploads(self) -> int:
-        return len(self._of("upload"))
+        return self._counts["upload"]
 
     @property
     def downloads(self) -> int:
-        return len(self._of("download"))
+        return self._counts["download"]
 
     @property
     def bytes_uploaded(self) -> int:
-        return sum(each.size for each in self._of("upload"))
+        return self._bytes["upload"]
 
     @property
     def bytes_downloaded(self) -> int:
-        return sum(each.size for each in self._of("download"))
+        return self._bytes["download"]
+
+    def save_trace(self, path: str | os.PathLike[str]) -> None:
+        """Write a timeline in Chrome's trace format, which Perfetto and chrome://tracing show."""
+        with _lock:
+            records, count = self._records.copy(), self._counts.total()
+        with open(path, "w", encoding="utf-8") as file:
+            json.dump(profile_output.chrome_trace(records, count - len(records)), file)
+
+    def __str__(self) -> str:
+        with _lock:
+            return profile_output.table(list(self._totals.values()))
+
+    def _add(self, new: Record) -> None:
+        if len(self._records) < _MAX_RECORDS:
+            self._records.append(new)
+        self._counts[new.kind] += 1
+        self._bytes[new.kind] += new.nbytes
+        key = new.kind, new.label, new.line
+        if key not in self._totals:
+            self._totals[key] = Total(new)
+        self._totals[key].add(new, self.launches)
 
     def _of(self, kind: RecordKind) -> list[Record]:
         return [each for each in self._records if each.kind == kind]
 
-    def __str__(self) -> str:
-        rows = [
-            ("launches", self.launches, ""),
-            ("builds", self.builds, ""),
-            ("uploads", self.uploads, f"{self.bytes_uploaded:,}"),
-            ("downloads", self.downloads, f"{self.bytes_downloaded:,}"),
-        ]
-        lines = [f"{'':<10}{'count':>8}{'bytes':>16}"]
-        lines += [f"{name:<10}{count:>8}{size:>16}".rstrip() for name, count, size in rows]
-        lines += [f"note: {text}" for text in Counter(each.name for each in self._of("note"))]
-        return "\n".join(lines)
-
 
 def profile() -> Profile:
-    """Count the launches, builds and transfers of a `with` block."""
+    """Count and time the launches, builds and transfers of a `with` block."""
     return Profile()
+
+
+def _log(new: Record) -> None:
+    print(profile_output.log_line(new), file=sys.stderr, flush=True)
+
+
+def _report(whole_run: Profile) -> None:
+    print(f"gpuarr profile\n{whole_run}", file=sys.stderr)
+
+
+if settings.is_on("GPUARR_TRACE"):
+    active.append(_log)
+if settings.is_on("GPUARR_PROFILE"):
+    atexit.register(_report, Profile().__enter__())

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import copy
 import time
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
@@ -12,11 +13,14 @@ import pyopencl as cl
 
 from . import cache, profile
 from .errors import BuildError
+from .records import Grid
 
 if TYPE_CHECKING:
     from .context import Context
 
 BinaryEdit = Callable[[bytes], bytes]
+Describe = Callable[[Sequence[object]], tuple[str, int]]
+"""Given a launch's arguments, its label in a profile and the bytes that it moves."""
 
 _BY_VALUE = np.dtype("V1")  # Tells pyopencl to pass an argument's bytes as they are.
 
@@ -24,13 +28,20 @@ _BY_VALUE = np.dtype("V1")  # Tells pyopencl to pass an argument's bytes as they
 class Kernel:
     """A built kernel. Its arguments are buffers, NumPy scalars, or `bytes` for a struct."""
 
-    __slots__ = ("_context", "_handle", "_is_typed", "name")
+    __slots__ = ("_context", "_describe", "_handle", "_is_typed", "name")
 
     def __init__(self, context: Context, handle: Any, name: str) -> None:
         self._context = context
         self._handle = handle
         self._is_typed = False
+        self._describe: Describe = lambda arguments: (name, 0)
         self.name = name
+
+    def described(self, describe: Describe) -> Kernel:
+        """The same kernel for one plan. Carrying the description here costs a launch nothing."""
+        kernel = copy.copy(self)
+        kernel._describe = describe
+        return kernel
 
     @property
     def max_group_size(self) -> int:
@@ -45,18 +56,29 @@ class Kernel:
         context = self._context
         with context.lock:
             if not self._is_typed:
-                # Left to guess an argument's kind, pyopencl takes 18 us for each.
-                self._handle.set_scalar_arg_dtypes(
-                    [_BY_VALUE if isinstance(a, np.generic | bytes) else None for a in arguments]
-                )
-                self._is_typed = True
+                self._set_types(arguments)
             try:
+                if profile.active:
+                    return self._run_timed((global_size, local_size), arguments)
                 event = self._handle(context.queue, global_size, local_size, *arguments)
             except cl.Error as error:
                 raise context.translate(error) from None
             context.enqueued(event)
-        if profile.active:
-            profile.record("launch", self.name, int(np.prod(global_size)))
+
+    def _set_types(self, arguments: Sequence[object]) -> None:
+        """Left to guess an argument's kind, pyopencl takes 18 us for each."""
+        if not hasattr(self._handle, "_has_types"):  # Described copies share the handle.
+            self._handle.set_scalar_arg_dtypes(
+                [_BY_VALUE if isinstance(a, np.generic | bytes) else None for a in arguments]
+            )
+            self._handle._has_types = True
+        self._is_typed = True
+
+    def _run_timed(self, grid: Grid, arguments: Sequence[object]) -> None:
+        label, nbytes = self._describe(arguments)
+        device = self._context.capabilities.name
+        seconds = self._context.stopwatch.run(self._handle, grid, arguments)
+        profile.record("launch", self.name, nbytes, seconds, label=label, grid=grid, device=device)
 
 
 def build_kernel(context: Context, name: str, source: str, edit: BinaryEdit | None) -> Kernel:

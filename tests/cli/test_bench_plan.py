@@ -9,8 +9,9 @@ from gpuarr._cli.bench.catalogue import WORKLOADS, Case
 from gpuarr._cli.bench.measure import difference
 from gpuarr._cli.bench.plan import plan
 from gpuarr._cli.bench.sizes import parse_sizes
-from gpuarr._cli.timing import duration, timed
+from gpuarr._cli.timing import timed
 from gpuarr._runtime.capabilities import describe
+from gpuarr._runtime.figures import duration
 
 POCL, M1 = describe(records.POCL_3), describe(records.M1)
 

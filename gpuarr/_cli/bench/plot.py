@@ -10,7 +10,7 @@ from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, NullFormatter
 
-from ..timing import figure
+from ..._runtime.figures import figure
 from .catalogue import WORKLOADS
 from .report import Report, Sweep
 

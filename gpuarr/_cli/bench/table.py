@@ -8,7 +8,7 @@ from rich.filesize import decimal
 from rich.table import Column, Table
 from rich.text import Text
 
-from ..timing import duration, figure
+from ..._runtime.figures import duration, figure
 from .catalogue import WORKLOADS, shape_text
 from .report import PHASES, Report, Row, Sweep
 
