@@ -76,7 +76,7 @@ def empty(
     shape: ShapeLike, dtype: DTypeLike | None = None, order: str = "C", *, device: DeviceLike = None
 ) -> Array:
     context = context_for(device)
-    return _empty(context, _new_layout(context, shape, dtype, float, order))
+    return uninitialised(context, _new_layout(context, shape, dtype, float, order))
 
 
 def zeros(
@@ -113,7 +113,7 @@ def empty_like(
     shape: ShapeLike | None = None,
     device: DeviceLike = None,
 ) -> Array:
-    return _empty(*_like(x, dtype, order, shape, device))
+    return uninitialised(*_like(x, dtype, order, shape, device))
 
 
 def zeros_like(
@@ -195,13 +195,13 @@ def _like(
     return context, _new_layout(context, sizes, dtype, x.dtype, order, model)
 
 
-def _empty(context: Context, layout: Layout) -> Array:
+def uninitialised(context: Context, layout: Layout) -> Array:
     return Array(Storage(new_block(context, layout.nbytes)), layout)
 
 
 def _full(context: Context, layout: Layout, value: Any) -> Array:
     if not isinstance(value, Array) and not np.ndim(value):
         return deferred(context, constant(np.asarray(value, layout.dtype)), layout)
-    result = _empty(context, layout)
+    result = uninitialised(context, layout)
     assign(result, value, lazily=True)
     return result

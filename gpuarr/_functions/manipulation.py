@@ -111,6 +111,11 @@ def broadcast_arrays(*arrays: Any) -> tuple[Array, ...]:
     return tuple(each if each.shape == shape else broadcast_to(each, shape) for each in operands)
 
 
+def along(array: Array, axis: int, part: slice) -> Array:
+    """The view that slices one axis, which is not negative."""
+    return array[(*(slice(None),) * axis, part)]
+
+
 def _reads_in_fortran_order(array: Array, order: str) -> bool:
     if order.strip().upper() == "A":
         return layouts.named_order("A", array.ndim, array._layout) != layouts.c_order(array.ndim)
