@@ -8,7 +8,7 @@
 // Where neighbours in memory are lines, this many steps are copied across all panels at a time.
 #define STEPS_TOGETHER 8
 
-INLINE void pack_lines(__global sum_t *restrict panel, __global const input_t *restrict source,
+INLINE void pack_lines(__global sum_t *panel, __global const input_t *source,
                        int panel_lines, int lines, int steps, long line_stride, long step_stride) {
     for (int step = 0; step < steps; step++)
         for (int line = 0; line < panel_lines; line++)
@@ -16,7 +16,7 @@ INLINE void pack_lines(__global sum_t *restrict panel, __global const input_t *r
                 line < lines ? widen(source[line * line_stride + step * step_stride]) : (sum_t)0;
 }
 
-INLINE void pack_neighbours(__global sum_t *restrict panel, __global const input_t *restrict source,
+INLINE void pack_neighbours(__global sum_t *panel, __global const input_t *source,
                             int panel_lines, int steps, long step_stride) {
     for (int step = 0; step < steps; step++, panel += panel_lines, source += step_stride) {
         UNROLL for (int line = 0; line < MAX_PANEL_LINES; line++) {
@@ -30,7 +30,7 @@ INLINE void pack_neighbours(__global sum_t *restrict panel, __global const input
     }
 }
 
-INLINE void pack(__global sum_t *restrict panels, __global const input_t *restrict source,
+INLINE void pack(__global sum_t *panels, __global const input_t *source,
                  int panel_lines, int lines, int steps, long line_stride, long step_stride) {
     const int whole = lines / panel_lines * panel_lines;
     if (line_stride == 1) {

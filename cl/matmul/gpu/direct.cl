@@ -17,7 +17,7 @@ __kernel void matmul_direct(__global const input_t *restrict a, __global const i
         sums[i] = 0;
     }
     b += part.b + column * p.b.column_stride;
-    for (int step = 0; step < (int)p.k; step++) {
+    for (long step = 0; step < p.k; step++) {
         const sum_t factor = widen(b[step * p.b.row_stride]);
         UNROLL for (int i = 0; i < ROWS; i++)
             sums[i] = multiply_add(widen(rows[i][step * p.a.column_stride]), factor, sums[i]);
