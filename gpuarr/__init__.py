@@ -175,6 +175,7 @@ from ._functions.manipulation import (
 )
 from ._functions.matrix_product import gemm, matmul
 from ._functions.ranges import arange, linspace
+from ._functions.regions import data, present, update_device, update_host
 from ._functions.selection import where
 from ._functions.statistics import (
     all,
@@ -269,6 +270,7 @@ __all__ = [
     "cos",
     "cosh",
     "current_device",
+    "data",
     "deg2rad",
     "degrees",
     "device",
@@ -356,6 +358,7 @@ __all__ = [
     "positive",
     "pow",
     "power",
+    "present",
     "prod",
     "profile",
     "rad2deg",
@@ -394,6 +397,8 @@ __all__ = [
     "uint32",
     "uint64",
     "unstack",
+    "update_device",
+    "update_host",
     "var",
     "vecdot",
     "vsplit",

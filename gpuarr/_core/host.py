@@ -91,9 +91,9 @@ def read_into(out: NDArray[Any], array: Array) -> None:
         if (kept := _kept(block, layout)) is not None:
             out[...] = kept
         elif out.transpose(layout_of(out).order).flags.c_contiguous:
-            _download(out, block, layout)
+            download(out, block, layout)
         else:
-            out[...] = _download(_empty_like(layout), block, layout)
+            out[...] = download(_empty_like(layout), block, layout)
 
 
 def _source(block: Block, layout: Layout) -> tuple[Block, Layout]:
@@ -115,7 +115,7 @@ def _kept(block: Block, layout: Layout) -> NDArray[Any] | None:
 
 
 def _keep_part(block: Block, layout: Layout) -> NDArray[Any]:
-    part = _download(_empty_like(layout), block, layout)
+    part = download(_empty_like(layout), block, layout)
     part.flags.writeable = False
     parts = block.host_parts = block.host_parts or {}
     if len(parts) == _MAX_PARTS or sum(each.nbytes for each in parts.values()) > block.nbytes:
@@ -124,7 +124,7 @@ def _keep_part(block: Block, layout: Layout) -> NDArray[Any]:
     return part
 
 
-def _download(out: NDArray[Any], block: Block, layout: Layout) -> NDArray[Any]:
+def download(out: NDArray[Any], block: Block, layout: Layout) -> NDArray[Any]:
     """Fill a dense array. A view in another order, or with gaps, is gathered on the device."""
     order = layout_of(out).order
     if not layout.is_dense(order):

@@ -92,7 +92,8 @@ def resident(array: Array) -> Buffer:
 def check_writable(target: Array) -> None:
     if target._access == READ_ONLY:
         raise ValueError(
-            "assignment destination is read-only: it is a broadcast view. Write to a copy()."
+            "assignment destination is read-only: it is a broadcast view, or stands for a "
+            "read-only NumPy array. Write to a copy()."
         )
 
 
