@@ -1,9 +1,10 @@
 # What .ci/run needs from the system.
 
+# Recommended packages would include a system-wide PoCL.
 apt_get() {
     local sudo=()
     [[ $EUID == 0 ]] || sudo=(sudo)
-    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -y "$@"
+    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -y --no-install-recommends "$@"
 }
 
 # Installs the Debian package of each command that is absent.
@@ -14,7 +15,7 @@ install_missing() {
     done
     if ((${#missing[@]})); then
         apt_get update
-        apt_get install "${missing[@]}"
+        apt_get install libc6-dev "${missing[@]}"  # gcc only recommends it.
     fi
 }
 

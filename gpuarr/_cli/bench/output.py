@@ -24,25 +24,31 @@ class Destination:
     plot: Path | None
 
     def deliver(self, report: Report) -> None:
-        if self.file is None:
-            _show(report, self.format)
-        else:
-            _show(report, "table")
-            try:
-                self.file.write_text(_text(report, self.format), encoding="utf-8")
-            except OSError as error:
-                if self.format != "table":
-                    _show(report, self.format)
-                raise click.ClickException(_cannot_write(self.file, error)) from None
-            click.echo(f"Wrote {self.file}", err=True)
-        if self.plot is not None:
-            from .plot import save_plot
+        """Files go first, since the reader of standard output may have gone."""
+        written, problems = [], []
+        try:
+            for path, write in (self.file, self._write_file), (self.plot, _write_plot):
+                if path is not None:
+                    try:
+                        write(report, path)
+                        written.append(path)
+                    except OSError as error:
+                        problems.append(_cannot_write(path, error))
+        finally:
+            _show(report, "table" if self.file in written else self.format)
+        for path in written:
+            click.echo(f"Wrote {path}", err=True)
+        if problems:
+            raise click.ClickException(" ".join(problems))
 
-            try:
-                save_plot(report, self.plot)
-            except OSError as error:
-                raise click.ClickException(_cannot_write(self.plot, error)) from None
-            click.echo(f"Wrote {self.plot}", err=True)
+    def _write_file(self, report: Report, path: Path) -> None:
+        path.write_text(_text(report, self.format), encoding="utf-8")
+
+
+def _write_plot(report: Report, path: Path) -> None:
+    from .plot import save_plot
+
+    save_plot(report, path)
 
 
 def destination(format: str | None, output: str | None, plot: str | None) -> Destination:
