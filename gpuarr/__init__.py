@@ -140,6 +140,7 @@ from ._functions.elementwise import (
     trunc,
 )
 from ._functions.execution import evaluate, synchronize
+from ._functions.explain import explain
 from ._functions.joining import (
     append,
     array_split,
@@ -158,6 +159,7 @@ from ._functions.joining import (
     vsplit,
     vstack,
 )
+from ._functions.kernel_arguments import LocalArray
 from ._functions.linear_algebra import dot, outer, tensordot, vecdot
 from ._functions.manipulation import (
     broadcast_arrays,
@@ -174,6 +176,7 @@ from ._functions.manipulation import (
     transpose,
 )
 from ._functions.matrix_product import gemm, matmul
+from ._functions.program import Program
 from ._functions.ranges import arange, linspace
 from ._functions.regions import data, present, update_device, update_host
 from ._functions.selection import where
@@ -193,6 +196,8 @@ from ._functions.statistics import (
     var,
 )
 from ._functions.transfer import copyto, pinned_empty
+from ._functions.user_elementwise import elementwise
+from ._interop.pyopencl_arrays import from_pyopencl, to_pyopencl
 from ._runtime.device import Device, current_device, device, devices
 from ._runtime.errors import BuildError, DeviceLostError, NoDeviceError, OutOfMemoryError
 from ._runtime.events import Evaluation
@@ -206,9 +211,11 @@ __all__ = [
     "Device",
     "DeviceLostError",
     "Evaluation",
+    "LocalArray",
     "NoDeviceError",
     "OutOfMemoryError",
     "Profile",
+    "Program",
     "abs",
     "absolute",
     "acos",
@@ -281,6 +288,7 @@ __all__ = [
     "dstack",
     "e",
     "einsum",
+    "elementwise",
     "empty",
     "empty_like",
     "equal",
@@ -288,6 +296,7 @@ __all__ = [
     "exp",
     "exp2",
     "expand_dims",
+    "explain",
     "expm1",
     "fabs",
     "finfo",
@@ -300,6 +309,7 @@ __all__ = [
     "fmax",
     "fmin",
     "fmod",
+    "from_pyopencl",
     "full",
     "full_like",
     "gemm",
@@ -389,6 +399,7 @@ __all__ = [
     "tan",
     "tanh",
     "tensordot",
+    "to_pyopencl",
     "transpose",
     "true_divide",
     "trunc",

@@ -12,6 +12,7 @@ from .. import __version__
 from .._runtime.errors import BuildError, DeviceLostError, NoDeviceError
 from .accuracy import accuracy
 from .bench.command import bench
+from .check import check
 from .devices import devices
 from .tune import tune
 
@@ -52,5 +53,6 @@ def main() -> None:
 
 main.add_command(accuracy)
 main.add_command(bench)
+main.add_command(check)
 main.add_command(devices)
 main.add_command(tune)

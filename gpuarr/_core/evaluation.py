@@ -12,7 +12,7 @@ from .._kernels import copy_outside, elementwise
 from .._runtime import settings
 from .layout import Layout, dense
 from .node import Node, load
-from .storage import Block, Recipe, pending_blocks, pending_count
+from .storage import Block, Recipe, pending_blocks, pending_count, reads_exposed
 
 if TYPE_CHECKING:
     from .._runtime.context import Buffer, Context
@@ -30,7 +30,7 @@ def defer(context: Context, nbytes: int, recipe: Recipe) -> Block:
     This may run old recipes of any device, so the caller must hold no device's lock.
     """
     block = Block(context, nbytes, recipe)
-    if is_eager:
+    if is_eager or (context.exposed and reads_exposed(recipe[0])):
         evaluate(block)
     elif pending_count() > MAX_PENDING:
         for oldest in pending_blocks()[: MAX_PENDING // 2]:

@@ -65,6 +65,10 @@ def snapshot(array: Array) -> NDArray[Any]:
     block, layout = array._storage.block, array._layout
     with block.context.lock:
         block, layout = _source(block, layout)
+        if block.is_exposed:
+            current = download(_empty_like(layout), block, layout)
+            current.flags.writeable = False
+            return current
         if block.host is None and block.nbytes <= max(_TINY, 2 * layout.nbytes):
             everything = np.empty(block.nbytes, np.uint8)
             block.context.download(everything, block.buffer)

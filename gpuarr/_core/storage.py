@@ -35,6 +35,7 @@ class Block:
         "recipe",
         "sharers",
     )
+    is_exposed = False
 
     def __init__(self, context: Context, nbytes: int, recipe: Recipe | None = None) -> None:
         self.context = context
@@ -74,6 +75,23 @@ class Block:
         del _pending[weakref.ref(self)]
 
 
+class ExposedBlock(Block):
+    """A buffer that outside code holds too; see `exposure`."""
+
+    __slots__ = ("owners",)
+    is_exposed = True
+
+    def __init__(self, context: Context, nbytes: int, buffer: Buffer) -> None:
+        super().__init__(context, nbytes)
+        self.buffer = buffer
+        self.owners: dict[int, object] = {}
+        """Whatever keeps the memory from going back to somebody's pool."""
+
+
+def reads_exposed(node: Node) -> bool:
+    return any(type(source) is ExposedBlock for source in node.sources)
+
+
 class Storage:
     """The identity that an array and its views share."""
 
@@ -84,6 +102,7 @@ class Storage:
 
     def rename(self, block: Block) -> None:
         """Point at another Block. Whatever reads the old one keeps it."""
+        assert not self.block.is_exposed
         old, self.block = self.block, block
         if old.sharers is not None and old is not block:
             old.sharers.pop(weakref.ref(self), None)

@@ -11,7 +11,7 @@ from .array import READ_ONLY, Array
 from .evaluation import evaluate, materialise, new_block, store
 from .layout import Layout, dense_like, may_overlap
 from .node import Node, cast, load
-from .storage import Block, Storage, pending_blocks
+from .storage import Block, Storage, pending_blocks, reads_exposed
 
 if TYPE_CHECKING:
     from .._runtime.context import Buffer
@@ -31,6 +31,7 @@ def write(target: Array, node: Node, *, lazily: bool = False) -> None:
     node = cast(node, layout.dtype)
     with storage.block.context.lock:
         block = storage.block
+        lazily = lazily and not block.is_exposed
         if layout.nbytes == block.nbytes and (block.buffer is None or block.is_shared or lazily):
             return _rename(storage, node, layout)
         evaluate(block)
@@ -40,7 +41,7 @@ def write(target: Array, node: Node, *, lazily: bool = False) -> None:
         readers = _readers(block, layout)
         # Through the target's own view, each element reads only itself.
         overlaps = block in node.sources and _reads(node, block, layout, except_through=layout)
-        if (readers or overlaps) and 2 * layout.nbytes >= block.nbytes:
+        if (readers or overlaps) and 2 * layout.nbytes >= block.nbytes and not block.is_exposed:
             return _rename(storage, node, layout)
 
         for reader in readers:
@@ -102,7 +103,7 @@ def _rename(storage: Storage, node: Node, layout: Layout) -> None:
     base = None if layout.nbytes == old.nbytes else old
     block = Block(old.context, old.nbytes, (node, layout, base))
     block.is_renamed = True
-    if evaluation.is_eager:
+    if evaluation.is_eager or reads_exposed(node):
         evaluate(block)
     storage.rename(block)
 

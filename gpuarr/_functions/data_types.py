@@ -36,7 +36,8 @@ def converted(array: Array, dtype: DType, order: Order) -> Array:
     """A new array with the values of `array`."""
     old, block = array._layout, array._storage.block
     layout = dense(old.shape, dtype, order)
-    if layout is old and layout.nbytes == block.nbytes and not evaluation.is_eager:
+    may_share = not (evaluation.is_eager or block.is_exposed)
+    if may_share and layout is old and layout.nbytes == block.nbytes:
         storage = Storage(block)
         storage.share(array._storage)
         return Array(storage, layout)

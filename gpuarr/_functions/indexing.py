@@ -47,7 +47,8 @@ def assign(target: Array, value: Any, *, may_share: bool = True, lazily: bool = 
         if value._storage is storage:  # How Python ends `a[s] += b`.
             return
         is_whole = layout.nbytes == storage.block.nbytes == value._storage.block.nbytes
-        if may_share and is_whole and not evaluation.is_eager:
+        is_exposed = storage.block.is_exposed or value._storage.block.is_exposed
+        if may_share and is_whole and not (evaluation.is_eager or is_exposed):
             storage.share(value._storage)
             storage.block.is_renamed = True
             return

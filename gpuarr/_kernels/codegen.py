@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from . import user_function
 from .formula import CAST, INDEX, LOAD, SCALAR, Formula, Step
 from .types import DType, code
 
@@ -71,6 +72,8 @@ def _value(step: Step, formula: Formula, two_speed: bool) -> str:
     dtypes = [formula.steps[position].dtype for position in step.arguments]
     if step.name == CAST:
         return _cast(arguments, dtypes[0], step.dtype)
+    if isinstance(step.name, user_function.UserFunction):
+        return user_function.call(step, formula, arguments)
     # A function is named after its arguments' dtypes: `add_f32`, `less_i64_u64`.
     named_after = [step.dtype] if step.name == "where" else dtypes
     function = "_".join([step.name, *dict.fromkeys(map(code, named_after))])

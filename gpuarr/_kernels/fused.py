@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from . import codegen
+from . import codegen, user_function
 from .description import Description, Reducing
 from .formula import Formula
 from .geometry import Geometry, geometry_defines
@@ -82,11 +82,12 @@ class FusedKernel:
             **dict(variant.options),
             "WORK_IN_BUFFER": self._work_in_buffer,
         }
+        prelude = user_function.definitions(formula)
         limit = 1 if capabilities.cpu_kernels else min(_LARGEST_GROUP, capabilities.max_group_size)
         while True:  # A kernel that needs many registers may allow only a smaller group.
             self.group_size = 1 << (limit.bit_length() - 1)
             defines["GROUP_SIZE"] = self.group_size
-            self._kernel = context.kernel(variant.name, files, defines)
+            self._kernel = context.kernel(variant.name, files, defines, prelude=prelude)
             limit = self._kernel.max_group_size
             if limit >= self.group_size:
                 break

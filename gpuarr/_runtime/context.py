@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import atexit
 import functools
 import threading
 import time
+import weakref
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
@@ -13,7 +15,7 @@ import pyopencl as cl
 from numpy.typing import NDArray
 from pyopencl.tools import ImmediateAllocator, MemoryPool
 
-from . import pinned, profile, sources
+from . import pinned, profile, settings, sources
 from .capabilities import Capabilities
 from .errors import OutOfMemoryError, translate
 from .programs import BinaryEdit, Kernel, build_kernel
@@ -26,19 +28,31 @@ Buffer: TypeAlias = Any
 _QUEUE_DEPTH = 512
 """The host runs at most twice this many launches ahead, which bounds the driver's memory."""
 
+by_queue: weakref.WeakValueDictionary[int, Context] = weakref.WeakValueDictionary()
+"""The open contexts, by the address of their queue."""
+
 
 class Context:
     """Everything runs on one in-order queue, so a freed buffer can be reused at once."""
 
-    def __init__(self, handle: Any, capabilities: Capabilities, device: Any = None) -> None:
+    def __init__(
+        self, handle: Any, capabilities: Capabilities, device: Any = None, queue: Any = None
+    ) -> None:
         self.handle = handle
         self.capabilities = capabilities
         self.device = device
         """The public `Device` that this context belongs to."""
         self.lock = threading.RLock()
+        self.exposed: dict[int, weakref.ref[Any]] = {}
+        """The storages whose buffers outside code holds, by the buffer's address."""
         try:
-            self.cl_context = cl.Context([handle])
-            self.queue = cl.CommandQueue(self.cl_context)
+            self.cl_context = cl.Context([handle]) if queue is None else queue.context
+            # A reference of our own outlives a `with` block of the user's queue object.
+            self.queue = (
+                cl.CommandQueue(self.cl_context)
+                if queue is None
+                else cl.CommandQueue.from_int_ptr(queue.int_ptr)
+            )
             self._last_event: Any = cl.enqueue_marker(self.queue)
         except cl.Error as error:
             raise self.translate(error) from None
@@ -49,6 +63,10 @@ class Context:
         self._kernels: dict[tuple[str, str], Kernel] = {}
         self._checkpoint = self._last_event
         self._until_checkpoint = _QUEUE_DEPTH
+        by_queue[self.queue.int_ptr] = self
+        if settings.is_on(settings.CHECKING):
+            self._largest_pooled = -1  # The rounding would hide an overrun.
+            atexit.register(self.finish)  # The simulator runs a kernel only when it is waited for.
 
     def translate(self, error: Exception) -> Exception:
         return translate(error, self.capabilities.name)
@@ -59,20 +77,15 @@ class Context:
         files: Sequence[str],
         defines: Mapping[str, object],
         edit: BinaryEdit | None = None,
+        prelude: str = "",
     ) -> Kernel:
-        """The kernel `name` of the program made of `defines` and `files` from `cl/`.
+        """The kernel `name` of the program made of `prelude`, `defines` and `files` from `cl/`.
 
         `edit` changes the compiler's output before it is cached and loaded. Assembling the source
         takes far longer than a launch, so callers keep the kernel.
         """
-        device = self.capabilities
-        about_device = {
-            "CPU_KERNELS": device.cpu_kernels,
-            "HAS_FLOAT64": device.has_float64,
-            "HAS_FMA": device.has_fma,
-            "VECTOR_BYTES": device.vector_bytes,
-        }
-        source = sources.assemble(files, {**about_device, **defines})
+        about_device = sources.device_defines(self.capabilities)
+        source = prelude + sources.assemble(files, {**about_device, **defines})
         with self.lock:
             if (name, source) not in self._kernels:
                 self._kernels[name, source] = build_kernel(self, name, source, edit)
@@ -92,7 +105,7 @@ class Context:
             if size <= self._largest_pooled:
                 return self.pool.allocate(size or 1)
             self.check_size(size)
-            return cl.Buffer(self.cl_context, cl.mem_flags.READ_WRITE, size)
+            return cl.Buffer(self.cl_context, cl.mem_flags.READ_WRITE, size or 1)
         except cl.Error as error:
             raise self.translate(error) from None
 

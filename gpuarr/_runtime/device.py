@@ -9,12 +9,14 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextvars import ContextVar
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from . import selection
+from . import selection, settings
 from .errors import NoDeviceError
 
 if TYPE_CHECKING:
+    from pyopencl import CommandQueue
+
     from .context import Context
     from .discovery import Found
 
@@ -33,8 +35,9 @@ class Device:
 
     __module__ = "gpuarr"
 
-    def __init__(self, found: Found) -> None:
+    def __init__(self, found: Found, queue: Any = None) -> None:
         self._found = found
+        self._adopted_queue = queue
         self._capabilities = found.capabilities
         self._opened: Context | None = None
 
@@ -56,6 +59,11 @@ class Device:
     def has_float64(self) -> bool:
         return self._capabilities.has_float64
 
+    @property
+    def queue(self) -> Any:
+        """The `pyopencl.CommandQueue` on which all of the device's work runs."""
+        return self._context.queue
+
     def __enter__(self) -> Device:
         _entered.set((*_entered.get(), self))
         return self
@@ -64,7 +72,9 @@ class Device:
         _entered.set(_entered.get()[:-1])
 
     def __repr__(self) -> str:
-        return f"<Device {self.name} ({self.kind}, {self._capabilities.platform})>"
+        queue = self._adopted_queue
+        adopted = "" if queue is None else f" on the pyopencl queue {queue.int_ptr:#x}"
+        return f"<Device {self.name} ({self.kind}, {self._capabilities.platform}){adopted}>"
 
     @property
     def _context(self) -> Context:
@@ -73,7 +83,8 @@ class Device:
 
             with _lock:
                 if self._opened is None:
-                    self._opened = Context(self._found.handle, self._capabilities, self)
+                    handle, queue = self._found.handle, self._adopted_queue
+                    self._opened = Context(handle, self._capabilities, self, queue)
         return self._opened
 
     @functools.cached_property
@@ -91,17 +102,21 @@ def devices() -> list[Device]:
     return list(_usable(""))
 
 
-def device(spec: str | int | Device | None = None) -> Device:
+def device(spec: str | int | Device | CommandQueue | None = None) -> Device:
     """The device that `spec` names, for use as a context manager.
 
     A spec is `nvidia`, `amd`, `intel`, `apple`, `pocl`, `gpu`, `cpu`, part of a name, or an index
     into `devices()`; `nvidia:1` is the second match. Without one, the environment variable
     `GPUARR_DEVICE` decides, and without that the best device is used.
+
+    Given a `pyopencl.CommandQueue`, the result is a device that runs all its work on that queue.
     """
     if isinstance(spec, Device):
         return spec
     if spec is None:
         return _select(os.environ.get("GPUARR_DEVICE", ""), "GPUARR_DEVICE=")
+    if type(spec).__module__.startswith("pyopencl"):
+        return _adopt(spec)
     return _select(str(spec), "")
 
 
@@ -120,6 +135,16 @@ def unusable_devices() -> list[Device]:
     """Devices with a problem, once for each driver that offers them."""
     broken = (each for each in _discovered() if each._problem)
     return list({(each._found.hardware, each._capabilities): each for each in broken}.values())
+
+
+def _adopt(queue: Any) -> Device:
+    from . import context, foreign
+
+    with _lock:
+        foreign.check_queue(queue)
+        opened = context.by_queue.get(queue.int_ptr)
+        opened = opened or Device(foreign.device_of(queue), queue)._context
+        return opened.device  # type: ignore[no-any-return]
 
 
 def _discovered() -> list[Device]:
@@ -148,7 +173,8 @@ def _usable(pattern: str) -> Iterator[Device]:
 
 @functools.cache
 def _select(spec: str, origin: str) -> Device:
-    pattern, position = selection.parse(spec)
+    # Under `gpuarr check`, the simulator is the only device, whichever the script asks for.
+    pattern, position = selection.parse("" if settings.is_on(settings.CHECKING) else spec)
     for match in itertools.islice(_usable(pattern), position, None):
         return match
 

@@ -58,6 +58,12 @@ def discover() -> list[Found]:
     return [found for platform in _or_none(cl.get_platforms) for found in _devices_of(platform)]
 
 
+def examine(handle: Any) -> Found:
+    """A device that the user found."""
+    info = _query(handle, handle.platform)
+    return Found(handle, describe(info), handle.int_ptr, obstacle(info))
+
+
 def _or_none(query: Any) -> list[Any]:
     """Drivers report "there are none" as an error."""
     try:
@@ -69,8 +75,7 @@ def _or_none(query: Any) -> list[Any]:
 def _devices_of(platform: Any) -> Iterator[Found]:
     seen: set[Hashable] = set()
     for position, handle in enumerate(_or_none(platform.get_devices)):
-        info = _query(handle)
-        info.update(platform_name=platform.name, platform_version=platform.version)
+        info = _query(handle, platform)
         capabilities = describe(info)
 
         hardware: Hashable
@@ -89,13 +94,13 @@ def _devices_of(platform: Any) -> Iterator[Found]:
         yield Found(handle, capabilities, hardware, obstacle(info))
 
 
-def _query(handle: Any) -> dict[str, Any]:
+def _query(handle: Any, platform: Any) -> dict[str, Any]:
     extensions = handle.extensions.split()
     names = list(_QUERIES)
     for extension, more in _EXTENSION_QUERIES.items():
         if extension in extensions:
             names += more
-    info = {}
+    info = {"platform_name": platform.name, "platform_version": platform.version}
     for name in names:
         # Drivers leave deprecated and optional queries unanswered.
         with contextlib.suppress(cl.Error, AttributeError):

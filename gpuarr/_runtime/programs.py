@@ -14,6 +14,7 @@ import pyopencl as cl
 from . import cache, profile
 from .errors import BuildError
 from .records import Grid
+from .user_source import locate_messages
 
 if TYPE_CHECKING:
     from .context import Context
@@ -50,7 +51,10 @@ class Kernel:
         return int(self._handle.get_work_group_info(query, self._context.handle))
 
     def launch(
-        self, global_size: tuple[int, ...], local_size: tuple[int, ...], arguments: Sequence[object]
+        self,
+        global_size: tuple[int, ...],
+        local_size: tuple[int, ...] | None,
+        arguments: Sequence[object],
     ) -> None:
         """Enqueue the kernel without waiting for it."""
         context = self._context
@@ -83,9 +87,7 @@ class Kernel:
 
 def build_kernel(context: Context, name: str, source: str, edit: BinaryEdit | None) -> Kernel:
     """Load a program's binary from the disk cache, or compile the program and store it."""
-    options = ["-w"]
-    if context.capabilities.exact_divide_sqrt:
-        options.append("-cl-fp32-correctly-rounded-divide-sqrt")
+    options = default_options(context)
     key = "\n".join((context.capabilities.fingerprint, *options, source))
     start = time.perf_counter()
 
@@ -105,7 +107,16 @@ def build_kernel(context: Context, name: str, source: str, edit: BinaryEdit | No
     return Kernel(context, handle, name)
 
 
+def default_options(context: Context) -> list[str]:
+    exact = context.capabilities.exact_divide_sqrt
+    return ["-w", "-cl-fp32-correctly-rounded-divide-sqrt"] if exact else ["-w"]
+
+
 def _build(context: Context, name: str, code: str | bytes, options: list[str]) -> Any:
+    return kernel_handle(context, compile_program(context, name, code, options), name)
+
+
+def compile_program(context: Context, name: str, code: str | bytes, options: list[str]) -> Any:
     # pyopencl's `Program` adds a second cache and turns every build log into a warning.
     program: Any = None
     try:
@@ -114,11 +125,24 @@ def _build(context: Context, name: str, code: str | bytes, options: list[str]) -
         else:
             program = cl._cl._Program(context.cl_context, code)
         program._build(options=" ".join(options).encode(), devices=[context.handle])
-        handle: Any = cl.Kernel(program, name)  # Apple reports some compiler errors only here.
-        handle._program = program  # Intel's CPU driver forgets a program that only a kernel holds.
-        return handle
+        return program
     except cl.Error as error:
-        log = program.get_build_info(context.handle, cl.program_build_info.LOG) if program else ""
-        raise BuildError(
-            f"Could not build `{name}` for {context.capabilities.name}: {error}\n{log}".strip()
-        ) from None
+        text = code if isinstance(code, str) else ""
+        raise _build_error(context, name, program, error, text) from None
+
+
+def kernel_handle(context: Context, program: Any, name: str) -> Any:
+    try:
+        handle: Any = cl.Kernel(program, name)
+    except cl.Error as error:  # Apple reports some compiler errors only here.
+        raise _build_error(context, name, program, error, "") from None
+    handle._program = program  # Intel's CPU driver forgets a program that only a kernel holds.
+    return handle
+
+
+def _build_error(
+    context: Context, name: str, program: Any, error: Exception, text: str
+) -> BuildError:
+    log = program.get_build_info(context.handle, cl.program_build_info.LOG) if program else ""
+    heading = f"Could not build `{name}` for {context.capabilities.name}: {error}"
+    return BuildError(f"{heading}\n{locate_messages(log, text)}".strip())

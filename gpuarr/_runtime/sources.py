@@ -7,6 +7,8 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from .capabilities import Capabilities
+
 _PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel holds the folder inside the package; a checkout holds it beside the package.
 _ROOT = _PACKAGE / "cl" if (_PACKAGE / "cl").is_dir() else _PACKAGE.parent / "cl"
@@ -32,11 +34,30 @@ def assemble(files: Sequence[str], defines: Mapping[str, object]) -> str:
             text = text.replace(_ONCE, "")
         return _INCLUDE.sub(lambda match: expand(match[1]), text)
 
-    header = "".join(
+    return _header(defines) + "\n".join(map(expand, files))
+
+
+def outline(files: Sequence[str], defines: Mapping[str, object]) -> str:
+    """As `assemble`, for a reader: only the last file is spelled out."""
+    includes = "".join(f'#include "{name}"\n' for name in files[:-1])
+    return f"{_header(defines)}{includes}\n{_read(files[-1])}"
+
+
+def device_defines(device: Capabilities) -> dict[str, object]:
+    """What every program of ours is told about its device."""
+    return {
+        "CPU_KERNELS": device.cpu_kernels,
+        "HAS_FLOAT64": device.has_float64,
+        "HAS_FMA": device.has_fma,
+        "VECTOR_BYTES": device.vector_bytes,
+    }
+
+
+def _header(defines: Mapping[str, object]) -> str:
+    return "".join(
         f"#define {name} {int(value) if isinstance(value, bool) else value}\n"
         for name, value in defines.items()
     )
-    return header + "\n".join(map(expand, files))
 
 
 @functools.cache

@@ -1,0 +1,56 @@
+"""Storages whose buffer outside code holds, and may change at any time.
+
+Such a storage keeps its Block for life. It is written in place, its copies are real, no snapshot
+of it is kept, and a recipe that reads it runs at once.
+"""
+
+from __future__ import annotations
+
+import weakref
+from typing import TYPE_CHECKING
+
+from .array import Array
+from .layout import dense
+from .storage import ExposedBlock, Storage
+from .write import writing
+
+if TYPE_CHECKING:
+    from .._runtime.context import Buffer, Context
+
+
+def expose(array: Array) -> Buffer:
+    """The buffer of the array's storage, with all pending work on it launched."""
+    storage = array._storage
+    context = storage.block.context
+    with context.lock:
+        if not storage.block.is_exposed:
+            everything = dense((storage.block.nbytes // array.itemsize,), array.dtype)
+            with writing(Array(storage, everything)) as buffer:
+                storage.rename(ExposedBlock(context, storage.block.nbytes, buffer))
+            _register(storage)
+        return storage.block.buffer
+
+
+def storage_for(context: Context, buffer: Buffer, nbytes: int, owner: object) -> Storage:
+    """The one storage of a buffer, so that writes know its aliases. It keeps `owner` alive."""
+    with context.lock:
+        known = context.exposed.get(buffer.int_ptr)
+        storage: Storage | None = None if known is None else known()
+        if storage is None:
+            storage = Storage(ExposedBlock(context, nbytes, buffer))
+            _register(storage)
+        block = storage.block
+        assert isinstance(block, ExposedBlock)
+        block.nbytes = max(block.nbytes, nbytes)
+        block.owners[id(owner)] = owner
+        return storage
+
+
+def _register(storage: Storage) -> None:
+    exposed, address = storage.block.context.exposed, storage.block.argument().int_ptr
+
+    def forget(reference: weakref.ref[Storage]) -> None:
+        if exposed.get(address) is reference:
+            del exposed[address]
+
+    exposed[address] = weakref.ref(storage, forget)

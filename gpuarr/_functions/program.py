@@ -1,0 +1,186 @@
+"""The user's own OpenCL kernels."""
+
+from __future__ import annotations
+
+import functools
+import math
+import os
+import re
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
+from .._core import host
+from .._core.array import READ_ONLY, Array
+from .._core.evaluation import store
+from .._core.layout import dense
+from .._core.operations import common_context, read
+from .._core.pointers import Pointer, pointing_at
+from .._runtime import user_source
+from .._runtime.device import context_for
+from .._runtime.signature import Parameter
+from . import kernel_arguments, kernel_sizes
+from .kernel_sizes import Size, SizeLike
+
+if TYPE_CHECKING:
+    from .._runtime.context import Buffer, Context
+    from .._runtime.user_programs import UserKernel
+
+
+class Program:
+    """OpenCL C whose kernels are methods: `program.name(*args, global_size, local_size=None)`.
+
+    The source and its includes are read now. It is built at the first call on each device.
+    `defines` maps macro names to values, and `options` are the compiler's, such as `-I folder`.
+    """
+
+    __module__ = "gpuarr"
+
+    def __init__(
+        self,
+        source: str,
+        *,
+        defines: Mapping[str, object] | None = None,
+        options: str | Sequence[str] = (),
+    ) -> None:
+        if not isinstance(source, str) or re.fullmatch(r"[^\n{};#]+\.cl\s*", source):
+            raise TypeError(
+                f"Program takes OpenCL C as a string, not {source!r:.60}. "
+                "For a file, use Program.from_file(path)."
+            )
+        self._source = user_source.prepare(source, None, defines, options)
+
+    @classmethod
+    def from_file(
+        cls,
+        path: str | os.PathLike[str],
+        *,
+        defines: Mapping[str, object] | None = None,
+        options: str | Sequence[str] = (),
+    ) -> Program:
+        """The program in a file. Its includes are relative to the file that names them."""
+        program = cls.__new__(cls)
+        program._source = user_source.from_file(Path(path).expanduser(), defines, options)
+        return program
+
+    def __repr__(self) -> str:
+        return f"<gpuarr.Program {self._source.name}>"
+
+    def __getattr__(self, name: str) -> Callable[..., None]:
+        if name == "_source" or name.startswith("__"):
+            raise AttributeError(name)
+        if not re.search(rf"\b{re.escape(name)}\b", self._source.text):
+            # A mistake, unless a macro makes the name. Only the compiler can tell.
+            _kernel(context_for(None), self._source, name)
+        method = self.__dict__[name] = functools.partial(_call, self._source, name)
+        return method
+
+
+@functools.cache
+def _runtime() -> ModuleType:
+    from .._runtime import user_programs  # It loads pyopencl.
+
+    return user_programs
+
+
+def _kernel(context: Context, source: user_source.UserSource, name: str) -> UserKernel:
+    kernels: dict[str, UserKernel] = _runtime().kernels_of(context, source)
+    if name not in kernels:
+        listed = f"Its kernels are {', '.join(sorted(kernels))}." if kernels else "It has none."
+        raise AttributeError(f"The program {source.name} has no kernel `{name}`. {listed}")
+    return kernels[name]
+
+
+def _call(
+    source: user_source.UserSource,
+    name: str,
+    /,
+    *arguments: Any,
+    global_size: SizeLike | None = None,
+    local_size: SizeLike | None = None,
+) -> None:
+    if global_size is None:
+        raise TypeError(f"{name}() needs global_size=, the number of work-items.")
+    context = common_context(arguments)
+    kernel = _kernel(context, source, name)
+    values = _checked_arguments(kernel, arguments)
+    grid = kernel_sizes.as_size(global_size, "global_size", 0)
+    group = kernel_sizes.group_for(kernel, context.capabilities, grid, local_size)
+    if 0 in grid:
+        return
+
+    pointers: dict[int, Pointer] = {}
+    local_bytes = 0
+    with context.lock:
+        for position, parameter in enumerate(kernel.signature.parameters):
+            value = values[position]
+            if parameter.space == "local":
+                local_bytes += value.nbytes
+                values[position] = _runtime().local_memory(value.nbytes or 1)
+            elif parameter.space != "value":
+                array = value if isinstance(value, Array) else host.upload(context, value)
+                if parameter.space == "constant" and _needs_own_buffer(kernel, array):
+                    values[position] = _constant_copy(context, kernel, parameter, array)
+                else:
+                    pointers[position] = Pointer(parameter.name, array, not parameter.is_const)
+        kernel_sizes.check_local_memory(kernel, context.capabilities, local_bytes)
+        with pointing_at(context, list(pointers.values())) as buffers:
+            for position, buffer in zip(pointers, buffers, strict=True):
+                values[position] = buffer
+            _launch(kernel, grid, group, values)
+
+
+def _checked_arguments(kernel: UserKernel, arguments: Sequence[Any]) -> list[Any]:
+    name, parameters = kernel.kernel.name, kernel.signature.parameters
+    if len(arguments) != len(parameters):
+        raise TypeError(
+            f"{name}({', '.join(map(str, parameters))}) takes {len(parameters)} arguments, "
+            f"but {len(arguments)} were given."
+        )
+    values = []
+    for number, (parameter, given) in enumerate(zip(parameters, arguments, strict=True), 1):
+        try:
+            value = kernel_arguments.checked(parameter, given)
+            if isinstance(value, Array) and value._access == READ_ONLY and not parameter.is_const:
+                raise ValueError(
+                    "may be written, but the array is read-only, as a broadcast view is. "
+                    "Pass a copy(), or declare the pointer const"
+                )
+        except (TypeError, ValueError, OverflowError) as error:
+            raise type(error)(f"Argument {number} of {name}, `{parameter}`, {error}.") from None
+        values.append(value)
+    return values
+
+
+def _needs_own_buffer(kernel: UserKernel, array: Array) -> bool:
+    """The limit on `__constant` memory applies to the whole buffer, however little is used."""
+    largest = max(array.nbytes, array._storage.block.nbytes)
+    return array.size > 0 and largest * 9 // 8 > kernel.max_constant_bytes
+
+
+def _constant_copy(
+    context: Context, kernel: UserKernel, parameter: Parameter, array: Array
+) -> Buffer:
+    if array.nbytes > kernel.max_constant_bytes:
+        raise ValueError(
+            f"The array for `{parameter}` has {array.nbytes:,} bytes, and "
+            f"{context.capabilities.name} allows {kernel.max_constant_bytes:,}. "
+            "Declare it `__global const`."
+        )
+    buffer = _runtime().constant_buffer(context, array.nbytes)
+    store(context, read(array, array._layout), buffer, dense(array.shape, array.dtype))
+    return buffer
+
+
+def _launch(kernel: UserKernel, grid: Size, group: Size | None, values: Sequence[object]) -> None:
+    try:
+        kernel.kernel.launch(grid, group, values)
+    except RuntimeError:
+        # The limit is not checked first, because NVIDIA runs larger groups than it reports.
+        if group is None or math.prod(group) <= kernel.max_group_size:
+            raise
+        raise ValueError(
+            f"local_size {group} is too large for `{kernel.kernel.name}`, which needs so many "
+            f"registers that a group can have {kernel.max_group_size} items."
+        ) from None

@@ -1,0 +1,130 @@
+"""Elementwise functions from a user's OpenCL C."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from .._core import dtypes
+from .._core.array import SCALAR, WRITABLE, Array
+from .._core.operations import Operation, deferred, express
+from .._core.write import write
+from .._kernels import user_function
+from .._kernels.types import DType
+from .._runtime.errors import BuildError
+from .._runtime.signature import SCALAR_TYPES
+from .._runtime.user_source import without_comments
+from .data_types import check_cast
+from .ufunc import as_output
+
+_TYPES: dict[str, DType | None] = {
+    **SCALAR_TYPES,
+    "bool": np.dtype(np.bool_),
+    "float2": np.dtype(np.complex64),
+    "double2": np.dtype(np.complex128),
+    "T": None,
+}
+_MAX_PARAMETERS = 12
+
+
+def elementwise(
+    parameters: str, expression: str, *, returns: DTypeLike | None = None
+) -> Callable[..., Array]:
+    """A function that broadcasts and fuses like a built-in one, and takes `out=`.
+
+    `parameters` is a list such as `"x, y"` or `"float x, int n"`. Those without a type are promoted
+    to one dtype, which the code knows as `T`. `expression` is OpenCL C: an expression, or
+    statements with a `return`. The result has the dtype `returns`, or else the first parameter's.
+    """
+    return _Function(parameters, expression, returns)
+
+
+class _Function:
+    def __init__(self, parameters: str, expression: str, returns: DTypeLike | None) -> None:
+        if not isinstance(parameters, str) or not isinstance(expression, str):
+            raise TypeError('elementwise takes two strings, as in elementwise("x, y", "x * y").')
+        self._declared = _parse(parameters)
+        self._returns = None if returns is None else dtypes.supported(returns)
+        self._text = f"elementwise({parameters!r}, {expression.strip()!r})"
+        types = list(self._declared.values())
+        self._named = [each for each in (*types, self._returns) if each is not None]
+        common = next((n for n, each in enumerate(types) if each is None), 0)
+        name = user_function.UserFunction(tuple(self._declared), common, _body(expression))
+        self._operation = Operation(name, self._resolve)
+
+    def __repr__(self) -> str:
+        return f"gpuarr.{self._text}"
+
+    def __call__(self, *operands: Any, out: Array | None = None) -> Array:
+        if len(operands) != len(self._declared):
+            raise TypeError(
+                f"{self._text} takes {len(self._declared)} operands, but {len(operands)} were given"
+            )
+        target = as_output(out)
+        context, node, layout = express(self._operation, operands, target)
+        if not context.capabilities.has_float64:
+            for dtype in self._named:
+                dtypes.requested(dtype, context)
+        try:
+            # A recipe that cannot be built would fail whatever else had to run it.
+            user_function.check_result(context, node.form.formula)
+        except BuildError as error:
+            formula = node.form.formula
+            given = (formula.steps[n].dtype for n in formula.steps[formula.outputs[0]].arguments)
+            log = str(error).partition("\n")[2]
+            raise BuildError(
+                f"Could not build {self._text} for {', '.join(map(str, given))} on "
+                f"{context.capabilities.name}:\n{log}"
+            ) from None
+        if target is None:
+            return deferred(context, node, layout, WRITABLE if layout.shape else SCALAR)
+        check_cast(layout.dtype, target.dtype, f"the result of {self._text}")
+        write(target, node)
+        return target
+
+    def _resolve(self, *given: Any) -> tuple[DType, ...]:
+        # A Python number is weak whatever its value, so any value stands for its type.
+        samples = [each() if isinstance(each, type) else each for each in given]
+        pairs = list(zip(self._declared.items(), samples, strict=True))
+        untyped = [sample for (_, dtype), sample in pairs if dtype is None]
+        loop = []
+        for (name, dtype), sample in pairs:
+            if dtype is not None:
+                source = sample if isinstance(sample, np.dtype) else np.result_type(sample, dtype)
+                check_cast(source, dtype, f"the operand `{name}`")
+            elif (dtype := np.result_type(*untyped)).kind == "c":
+                raise TypeError(
+                    f"OpenCL C has no complex arithmetic. To get the two parts of `{name}` as "
+                    f"{name}.x and {name}.y, declare it as float2 or double2."
+                )
+            loop.append(dtype)
+        return (*loop, loop[0] if self._returns is None else self._returns)
+
+
+def _parse(parameters: str) -> dict[str, DType | None]:
+    declared: dict[str, DType | None] = {}
+    for each in parameters.strip().removesuffix(",").split(","):
+        parts = re.fullmatch(r"\s*(?:const\s+)?(?:(\w+)\s+)?([A-Za-z_]\w*)\s*", each, re.ASCII)
+        if not parts or (parts[1] or "T") not in _TYPES or parts[2] in (*declared, *_TYPES):
+            raise ValueError(
+                f"{each.strip()!r} in {parameters!r} is not a new name with an optional type. "
+                f"The types are {', '.join(_TYPES)}."
+            )
+        declared[parts[2]] = _TYPES[parts[1] or "T"]
+    if len(declared) > _MAX_PARAMETERS:
+        raise ValueError(f"An elementwise function takes at most {_MAX_PARAMETERS} parameters.")
+    return declared
+
+
+def _body(expression: str) -> str:
+    code = without_comments(expression).rstrip()
+    if re.search(r"#(?!\s*pragma\s+unroll\b)", code):
+        raise ValueError(
+            "An elementwise expression shares its kernel with others, so it cannot have "
+            "preprocessor directives. Use gpuarr.Program for those."
+        )
+    return code if re.search(r"\breturn\b", code) else f"return {code.rstrip(';')};"

@@ -1,0 +1,84 @@
+"""A user's scalar function as a step of a formula."""
+
+from __future__ import annotations
+
+import functools
+import hashlib
+import string
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from .._runtime import sources
+from .._runtime.signature import c_name
+from .._runtime.user_source import mark
+from .formula import Formula, Step
+from .types import DType, code, value_dtype
+
+if TYPE_CHECKING:
+    from .._runtime.context import Context
+
+
+class UserFunction(str):
+    """A step's name that carries its definition. Equal definitions have equal names."""
+
+    parameters: tuple[str, ...]
+    common: int
+    """The position of the parameter whose type is `T`."""
+    body: str
+
+    def __new__(cls, parameters: tuple[str, ...], common: int, body: str) -> UserFunction:
+        digest = hashlib.sha256(repr((parameters, common, body)).encode()).hexdigest()
+        self = super().__new__(cls, f"user_{digest[:12]}")
+        self.parameters, self.common, self.body = parameters, common, body
+        return self
+
+
+def call(step: Step, formula: Formula, arguments: str) -> str:
+    """The code for the step's value."""
+    value = f"{_name(step, _argument_dtypes(step, formula))}({arguments})"
+    return f"round_f16({value})" if value_dtype(step.dtype) != step.dtype else value
+
+
+def definitions(formula: Formula) -> str:
+    """The source of the user's functions in a formula. It must come first in the program."""
+    steps = (step for step in formula.steps if isinstance(step.name, UserFunction))
+    return "".join(dict.fromkeys(_definition(s, _argument_dtypes(s, formula)) for s in steps))
+
+
+def check_result(context: Context, formula: Formula) -> None:
+    """Build the function that gives a formula's result, alone. Raises `BuildError`."""
+    step = formula.steps[formula.outputs[0]]
+    _build_trial(context, step._replace(arguments=()), _argument_dtypes(step, formula))
+
+
+@functools.lru_cache(maxsize=1024)
+def _build_trial(context: Context, step: Step, dtypes: tuple[DType, ...]) -> None:
+    loads = (f"((__global {_type(dtype)} *)data)[{n}]" for n, dtype in enumerate(dtypes))
+    defines = {"RESULT": _type(step.dtype), "CALL": f"{_name(step, dtypes)}({', '.join(loads)})"}
+    prelude = _definition(step, dtypes, mark(1, "<expression>"))
+    context.kernel("trial", ["user/trial.cl"], defines, prelude=prelude)
+
+
+def _definition(step: Step, dtypes: Sequence[DType], before_body: str = "") -> str:
+    function = step.name
+    assert isinstance(function, UserFunction)
+    types = [_type(dtype) for dtype in dtypes]
+    return string.Template(sources.assemble(["user/function.cl"], {})).substitute(
+        result="bool" if step.dtype.kind == "b" else _type(step.dtype),
+        name=_name(step, dtypes),
+        parameters=", ".join(map(" ".join, zip(types, function.parameters, strict=True))),
+        common=types[function.common],
+        body=before_body + function.body,
+    )
+
+
+def _argument_dtypes(step: Step, formula: Formula) -> tuple[DType, ...]:
+    return tuple(formula.steps[position].dtype for position in step.arguments)
+
+
+def _name(step: Step, dtypes: Sequence[DType]) -> str:
+    return "_".join([step.name, *map(code, dtypes), code(step.dtype)])
+
+
+def _type(dtype: DType) -> str:
+    return c_name(value_dtype(dtype))

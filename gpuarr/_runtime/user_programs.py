@@ -1,0 +1,164 @@
+"""Builds a user's program, and asks the driver what its kernels take."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import json
+import re
+import time
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pyopencl as cl
+
+from . import cache, profile, sources
+from .errors import BuildError
+from .programs import Kernel, compile_program, default_options, kernel_handle
+from .signature import SCALAR_TYPES, Parameter, Signature, Space, built_in_type
+from .user_source import UserSource
+
+if TYPE_CHECKING:
+    from .context import Buffer, Context
+
+_FORMAT = "user program 1"
+"""An entry in the cache is a line of JSON with the signatures, then the binary."""
+
+_SPACES: dict[int, Space] = {
+    cl.kernel_arg_address_qualifier.GLOBAL: "global",
+    cl.kernel_arg_address_qualifier.CONSTANT: "constant",
+    cl.kernel_arg_address_qualifier.LOCAL: "local",
+    cl.kernel_arg_address_qualifier.PRIVATE: "value",
+}
+
+
+class UserKernel:
+    """A kernel with its signature and the device's limits on it."""
+
+    def __init__(self, context: Context, handle: Any, name: str, signature: Signature) -> None:
+        self.kernel = Kernel(context, handle, name)
+        self.signature = signature
+        self.max_group_size = self.kernel.max_group_size
+        self.max_group_shape = tuple(context.handle.max_work_item_sizes)
+        self.max_constant_bytes = int(context.handle.max_constant_buffer_size)
+        query = cl.kernel_work_group_info.LOCAL_MEM_SIZE
+        self.local_bytes = int(handle.get_work_group_info(query, context.handle))
+        """What the kernel declares itself, without its arguments."""
+
+
+def local_memory(size: int) -> object:
+    return cl.LocalMemory(size)
+
+
+def constant_buffer(context: Context, size: int) -> Buffer:
+    """Outside the pool, whose rounding could take it past the limit on `__constant` memory."""
+    try:
+        return cl.Buffer(context.cl_context, cl.mem_flags.READ_WRITE, size)
+    except cl.Error as error:
+        raise context.translate(error) from None
+
+
+@functools.lru_cache(maxsize=256)
+def kernels_of(context: Context, source: UserSource) -> dict[str, UserKernel]:
+    """Load a program from the disk cache, or compile it and store it."""
+    options = [*default_options(context), "-cl-kernel-arg-info", *source.options]
+    if "-Werror" in options:
+        options.remove("-w")
+    key = "\n".join((_FORMAT, context.capabilities.fingerprint, *options, source.text))
+    start = time.perf_counter()
+
+    if entry := cache.read(key):
+        # Many drivers know nothing of the arguments of a program that came as a binary.
+        described, _, binary = entry.partition(b"\n")
+        with contextlib.suppress(BuildError):  # The driver may refuse what it once produced.
+            program = compile_program(context, source.name, binary, options)
+            kernels = _kernels(context, program, described)
+            profile.record("load", source.name, seconds=time.perf_counter() - start)
+            return kernels
+
+    try:
+        program = compile_program(context, source.name, source.text, options)
+        described = json.dumps(_signatures(context, program, source, options)).encode()
+        binary = program.get_info(cl.program_info.BINARIES)[0]
+    except cl.Error as error:
+        raise BuildError(f"Could not find the kernels of `{source.name}`: {error}") from None
+    cache.write(key, described + b"\n" + binary)
+    profile.record("build", source.name, seconds=time.perf_counter() - start)
+    return _kernels(context, program, described)
+
+
+def _kernels(context: Context, program: Any, described: bytes) -> dict[str, UserKernel]:
+    kernels = {}
+    for name, (parameters, group) in json.loads(described).items():
+        signature = Signature(tuple(Parameter(*each) for each in parameters), tuple(group))
+        kernels[name] = UserKernel(context, kernel_handle(context, program, name), name, signature)
+    return kernels
+
+
+def _signatures(
+    context: Context, program: Any, source: UserSource, options: list[str]
+) -> dict[str, Signature]:
+    declared = {}
+    for name in re.findall(r"[^;\s\0]+", program.get_info(cl.program_info.KERNEL_NAMES)):
+        handle = kernel_handle(context, program, name)
+        query = cl.kernel_work_group_info.COMPILE_WORK_GROUP_SIZE
+        group = tuple(handle.get_work_group_info(query, context.handle))
+        declared[name] = Signature(tuple(_parameters(handle)), group if all(group) else ())
+
+    everything = [each for signature in declared.values() for each in signature.parameters]
+    types = _look_up_types(context, source, options, everything)
+
+    def resolved(parameter: Parameter) -> Parameter:
+        return Parameter(*parameter[:4], *types.get(parameter.declared, parameter[4:]))
+
+    return {
+        name: Signature(tuple(map(resolved, parameters)), group)
+        for name, (parameters, group) in declared.items()
+    }
+
+
+def _parameters(handle: Any) -> Iterator[Parameter]:
+    info = cl.kernel_arg_info
+    for position in range(handle.num_args):
+        ask = functools.partial(handle.get_arg_info, position)
+        declared = ask(info.TYPE_NAME).strip("\0 ").removesuffix("*").strip()
+        space = _SPACES[ask(info.ADDRESS_QUALIFIER)]
+        if re.fullmatch(r"image\dd\w*_t|sampler_t", declared):
+            space = "image"
+        says_const = bool(ask(info.TYPE_QUALIFIER) & cl.kernel_arg_type_qualifier.CONST)
+        is_const = says_const or space == "constant"
+        scalar, width = built_in_type(declared) or ("", 1)
+        yield Parameter(ask(info.NAME).strip("\0"), space, is_const, declared, scalar, width, 0)
+
+
+def _look_up_types(
+    context: Context, source: UserSource, options: list[str], parameters: Sequence[Parameter]
+) -> dict[str, tuple[str, int, int]]:
+    """The scalar, width and size of the types that the user named. Only the compiler knows them."""
+    by_value = {each.declared for each in parameters if each.space == "value"}
+    names = sorted(
+        {
+            each.declared
+            for each in parameters
+            if not each.scalar and each.space != "image" and re.fullmatch(r"[\w ]+", each.declared)
+        }
+        - {"void"}
+    )
+    if not names:
+        return {}
+    # A type that is only pointed at may be incomplete, and then has no size.
+    sizes = [f"sizeof({name})" if name in by_value else 0 for name in names]
+    rows = " ".join(f"X({n}, {name}, {sizes[n]})" for n, name in enumerate(names))
+    text = source.text + sources.assemble(["user/describe_type.cl"], {"GPUARR_TYPES(X)": rows})
+    program = compile_program(context, source.name, text, [*options, "-w"])
+
+    answers = np.empty((len(names), 3), np.int32)
+    buffer = context.allocate(answers.nbytes)
+    kernel_handle(context, program, "gpuarr_describe_types")(context.queue, (1,), (1,), buffer)
+    cl.enqueue_copy(context.queue, answers, buffer)
+    scalars = [*SCALAR_TYPES, ""]
+    return {
+        name: (scalars[position], width, size)
+        for name, (position, width, size) in zip(names, answers.tolist(), strict=True)
+    }
