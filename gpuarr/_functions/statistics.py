@@ -3,28 +3,43 @@
 from __future__ import annotations
 
 import builtins
-import math
 import warnings
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
+from numpy.lib.array_utils import normalize_axis_index
 from numpy.typing import DTypeLike
 
 from .._core import dtypes
-from .._core.array import SCALAR, WRITABLE, Array
-from .._core.node import constant
-from .._core.operations import as_array, deferred
-from .._core.reduce import reduce, reduced_layout
+from .._core.array import Array
+from .._core.operations import as_array, as_arrays
+from .._core.reduce import reduce
 from .._kernels.types import DType, value_dtype
-from .elementwise import add, divide, sqrt, square, subtract
+from .elementwise import (
+    add,
+    divide,
+    logical_and,
+    logical_or,
+    maximum,
+    minimum,
+    multiply,
+    sqrt,
+    square,
+    subtract,
+)
+from .folding import (
+    Axes,
+    Axis,
+    as_mask,
+    cast_result,
+    reduce_by,
+    reduced_axes,
+    reduced_count,
+    without_elements,
+)
 from .ufunc import deliver
 
-Axis = int | tuple[int, ...] | None
 Out = Array | None
-
-_BOOL = np.dtype(bool)
-_IDENTITIES = {"add": 0, "multiply": 1, "logical_or": False, "logical_and": True}
 
 
 def sum(
@@ -34,8 +49,11 @@ def sum(
     dtype: DTypeLike | None = None,
     out: Out = None,
     keepdims: bool = False,
+    initial: Any = None,
+    where: Any = True,
 ) -> Array:
-    return deliver(_accumulate("add", as_array(x), axis, dtype, keepdims), out)
+    """The sum, added as a tree."""
+    return deliver(reduce_by(add, as_array(x), axis, dtype, keepdims, initial, where), out)
 
 
 def prod(
@@ -45,31 +63,60 @@ def prod(
     dtype: DTypeLike | None = None,
     out: Out = None,
     keepdims: bool = False,
+    initial: Any = None,
+    where: Any = True,
 ) -> Array:
-    return deliver(_accumulate("multiply", as_array(x), axis, dtype, keepdims), out)
+    """The product."""
+    return deliver(reduce_by(multiply, as_array(x), axis, dtype, keepdims, initial, where), out)
 
 
-def min(x: Any, /, axis: Axis = None, out: Out = None, keepdims: bool = False) -> Array:
-    array = as_array(x)
-    return deliver(_reduce("minimum", array, _axes(array, axis), array.dtype, keepdims), out)
+def min(
+    x: Any,
+    /,
+    axis: Axis = None,
+    out: Out = None,
+    keepdims: bool = False,
+    initial: Any = None,
+    where: Any = True,
+) -> Array:
+    """The smallest value, or NaN if there is one."""
+    return deliver(reduce_by(minimum, as_array(x), axis, None, keepdims, initial, where), out)
 
 
-def max(x: Any, /, axis: Axis = None, out: Out = None, keepdims: bool = False) -> Array:
-    array = as_array(x)
-    return deliver(_reduce("maximum", array, _axes(array, axis), array.dtype, keepdims), out)
+def max(
+    x: Any,
+    /,
+    axis: Axis = None,
+    out: Out = None,
+    keepdims: bool = False,
+    initial: Any = None,
+    where: Any = True,
+) -> Array:
+    """The largest value, or NaN if there is one."""
+    return deliver(reduce_by(maximum, as_array(x), axis, None, keepdims, initial, where), out)
 
 
 amin, amax = min, max
 
 
-def any(x: Any, /, axis: Axis = None, out: Out = None, keepdims: bool = False) -> Array:
+def ptp(x: Any, /, axis: Axis = None, out: Out = None, keepdims: bool = False) -> Array:
+    """The largest value less the smallest."""
     array = as_array(x)
-    return deliver(_reduce("logical_or", array, _axes(array, axis), _BOOL, keepdims), out)
+    return deliver(max(array, axis, None, keepdims) - min(array, axis, None, keepdims), out)
 
 
-def all(x: Any, /, axis: Axis = None, out: Out = None, keepdims: bool = False) -> Array:
-    array = as_array(x)
-    return deliver(_reduce("logical_and", array, _axes(array, axis), _BOOL, keepdims), out)
+def any(
+    x: Any, /, axis: Axis = None, out: Out = None, keepdims: bool = False, *, where: Any = True
+) -> Array:
+    """Whether any element is true."""
+    return deliver(reduce_by(logical_or, as_array(x), axis, None, keepdims, None, where), out)
+
+
+def all(
+    x: Any, /, axis: Axis = None, out: Out = None, keepdims: bool = False, *, where: Any = True
+) -> Array:
+    """Whether every element is true."""
+    return deliver(reduce_by(logical_and, as_array(x), axis, None, keepdims, None, where), out)
 
 
 def argmin(x: Any, /, axis: int | None = None, out: Out = None, *, keepdims: bool = False) -> Array:
@@ -89,12 +136,14 @@ def mean(
     dtype: DTypeLike | None = None,
     out: Out = None,
     keepdims: bool = False,
+    *,
+    where: Any = True,
 ) -> Array:
-    array = as_array(x)
-    axes, target = _axes(array, axis), _mean_dtype(array, dtype)
-    if not _count(array, axes):
+    """The arithmetic mean."""
+    sample = Sample.of(as_array(x), axis, dtype, keepdims, where)
+    if where is True and not sample.count:
         warnings.warn("Mean of empty slice", RuntimeWarning, stacklevel=2)
-    return deliver(_as(_mean(array, axes, target, keepdims), target), out)
+    return deliver(cast_result(sample.mean_of(sample.array), sample.dtype), out)
 
 
 def var(
@@ -106,10 +155,14 @@ def var(
     ddof: float = 0,
     keepdims: bool = False,
     *,
+    where: Any = True,
+    mean: Any = None,
     correction: float | None = None,
 ) -> Array:
     """The variance, in two passes. `correction` is the standard's name for `ddof`."""
-    return deliver(_as(*_variance(as_array(x), axis, dtype, ddof, correction, keepdims)), out)
+    sample = Sample.of(as_array(x), axis, dtype, keepdims, where)
+    variance = sample.variance(sample.freedom(ddof, correction), mean)
+    return deliver(sample.as_spread(variance, dtype), out)
 
 
 def std(
@@ -121,108 +174,89 @@ def std(
     ddof: float = 0,
     keepdims: bool = False,
     *,
+    where: Any = True,
+    mean: Any = None,
     correction: float | None = None,
 ) -> Array:
     """The square root of `var`."""
-    variance, target = _variance(as_array(x), axis, dtype, ddof, correction, keepdims)
-    return deliver(_as(sqrt(variance), target), out)
+    sample = Sample.of(as_array(x), axis, dtype, keepdims, where)
+    variance = sample.variance(sample.freedom(ddof, correction), mean)
+    return deliver(sample.as_spread(sqrt(variance), dtype), out)
 
 
-def _axes(array: Array, axis: Axis) -> tuple[int, ...]:
-    if axis is None or (not array.ndim and axis in (0, -1)):
-        return tuple(range(array.ndim))
-    return tuple(sorted(normalize_axis_tuple(axis, array.ndim)))
+class Sample(NamedTuple):
+    """The elements of which a mean or a variance is taken."""
+
+    array: Array
+    axes: Axes
+    dtype: DType
+    """Of the mean. Sums are in float32 for float16, where they would overflow."""
+    keepdims: bool
+    where: Any
+    count: Any  # type: ignore[assignment]
+    """A number or, with a mask, an array."""
+
+    @classmethod
+    def of(
+        cls, array: Array, axis: Axis, dtype: DTypeLike | None, keepdims: bool, where: Any
+    ) -> Sample:
+        axes = reduced_axes(array, axis)
+        default = array.dtype if array.dtype.kind in "fc" else np.float64
+        target = dtypes.chosen(dtype, default, array._storage.block.context)
+        if where is True:
+            return cls(array, axes, target, keepdims, where, reduced_count(array, axes))
+        mask = as_mask(where, array)
+        return cls(array, axes, target, keepdims, mask, sum(mask, axes, keepdims=keepdims))
+
+    def mean_of(self, values: Array) -> Array:
+        return self._total_over(values, value_dtype(self.dtype), self.count)
+
+    def freedom(self, ddof: float, correction: float | None) -> Any:
+        if correction is not None:
+            if ddof != 0:
+                raise ValueError("ddof and correction can't be provided simultaneously.")
+            ddof = correction
+        if self.where is not True:
+            return maximum(self.count - ddof, 0)
+        if self.count <= ddof:
+            warnings.warn("Degrees of freedom <= 0 for slice", RuntimeWarning, stacklevel=3)
+        return float(builtins.max(self.count - ddof, 0))
+
+    def variance(self, freedom: Any, centre: Any) -> Array:
+        """In working precision, around `centre` or, without one, around the mean."""
+        array, working = self.array, value_dtype(self.dtype)
+        if centre is None:
+            kept = [1 if d in self.axes else size for d, size in enumerate(array.shape)]
+            centre = self.mean_of(array).reshape(kept)
+        else:
+            centre = as_arrays(array, centre)[1]
+        if array.dtype.kind == "c":
+            squares = add(square(array.real - centre.real), square(array.imag - centre.imag))
+            working = _real_dtype(working)
+        else:
+            squares = square(subtract(array, centre))
+        return self._total_over(squares, working, freedom)
+
+    def as_spread(self, result: Array, asked: DTypeLike | None) -> Array:
+        """A variance or a standard deviation in its final dtype."""
+        return cast_result(result, _real_dtype(self.dtype) if asked is None else self.dtype)
+
+    def _total_over(self, values: Array, dtype: DType, count: Any) -> Array:
+        total = reduce_by(add, values, self.axes, dtype, self.keepdims, None, self.where)
+        if isinstance(count, Array) and dtype.kind in "fc":
+            count = count.astype(_real_dtype(dtype))
+        return divide(total, count)
 
 
-def _count(array: Array, axes: tuple[int, ...]) -> int:
-    return math.prod(array.shape[d] for d in axes)
-
-
-def _reduce(
-    function: str, array: Array, axes: tuple[int, ...], dtype: DType, keepdims: bool
-) -> Array:
-    if array.size:
-        return reduce(array, axes, function, dtype, keepdims=keepdims)
-    if function not in _IDENTITIES and not _count(array, axes):
-        raise ValueError(f"zero-size array to reduction operation {function} which has no identity")
-    return _without_elements(array, axes, dtype.type(_IDENTITIES.get(function, 0)), keepdims)
-
-
-def _without_elements(
-    array: Array, axes: tuple[int, ...], value: np.generic, keepdims: bool
-) -> Array:
-    layout = reduced_layout(array._layout, axes, value.dtype, keepdims)
-    context = array._storage.block.context
-    return deferred(context, constant(value), layout, WRITABLE if layout.shape else SCALAR)
+def _real_dtype(dtype: DType) -> DType:
+    return np.finfo(dtype).dtype if dtype.kind == "c" else dtype
 
 
 def _find(beats: str, name: str, array: Array, axis: int | None, keepdims: bool) -> Array:
     one_axis = None if axis is None else normalize_axis_index(axis, array.ndim or 1)
-    axes = _axes(array, one_axis)
+    axes = reduced_axes(array, one_axis)
     if array.size:
         return reduce(array, axes, beats, array.dtype, keepdims=keepdims, finds_index=True)
-    if not _count(array, axes):
+    if not reduced_count(array, axes):
         raise ValueError(f"attempt to get {name} of an empty sequence")
-    return _without_elements(array, axes, np.int64(0), keepdims)
-
-
-def _accumulate(
-    function: str, array: Array, axis: Axis, dtype: DTypeLike | None, keepdims: bool
-) -> Array:
-    if dtype is not None:
-        target = dtypes.requested(dtype, array._storage.block.context)
-        array = _as(array, target)
-    elif array.dtype.kind in "fc":
-        target = array.dtype
-    else:
-        target = np.add.resolve_dtypes((None, array.dtype, None), reduction=True)[-1]
-    return _as(_reduce(function, array, _axes(array, axis), value_dtype(target), keepdims), target)
-
-
-def _as(array: Array, dtype: DType) -> Array:
-    """Cast, keeping a result that stands for a NumPy scalar one."""
-    if array.dtype == dtype:
-        return array
-    result = array.astype(dtype)
-    result._access = array._access if array._access == SCALAR else WRITABLE
-    return result
-
-
-def _mean_dtype(array: Array, dtype: DTypeLike | None) -> DType:
-    default = array.dtype if array.dtype.kind in "fc" else np.float64
-    return dtypes.chosen(dtype, default, array._storage.block.context)
-
-
-def _mean(array: Array, axes: tuple[int, ...], dtype: DType, keepdims: bool) -> Array:
-    """In float32 for float16, whose sum would overflow."""
-    return divide(
-        _accumulate("add", array, axes, value_dtype(dtype), keepdims), _count(array, axes)
-    )
-
-
-def _variance(
-    array: Array,
-    axis: Axis,
-    dtype: DTypeLike | None,
-    ddof: float,
-    correction: float | None,
-    keepdims: bool,
-) -> tuple[Array, DType]:
-    """The variance in working precision, and the dtype of the result."""
-    if correction is not None:
-        if ddof != 0:
-            raise ValueError("ddof and correction can't be provided simultaneously.")
-        ddof = correction
-    axes, target = _axes(array, axis), _mean_dtype(array, dtype)
-    freedom = builtins.max(_count(array, axes) - ddof, 0)
-    if not freedom:
-        warnings.warn("Degrees of freedom <= 0 for slice", RuntimeWarning, stacklevel=3)
-
-    centre = _mean(array, axes, target, keepdims=True)
-    if array.dtype.kind == "c":
-        squares = add(square(array.real - centre.real), square(array.imag - centre.imag))
-        target = np.finfo(target).dtype if dtype is None else target
-    else:
-        squares = square(subtract(array, centre))
-    total = _accumulate("add", squares, axes, value_dtype(target), keepdims)
-    return divide(total, float(freedom)), target
+    return without_elements(array, axes, np.int64(0), keepdims)

@@ -11,7 +11,15 @@ from numpy.typing import DTypeLike
 
 from .._core import dtypes, host
 from .._core.array import Array
-from .._core.operations import Operation, apply, as_operands, common_context, express
+from .._core.operations import (
+    Operation,
+    apply,
+    as_array,
+    as_arrays,
+    as_operands,
+    common_context,
+    express,
+)
 from .._core.write import write
 from .._kernels.types import DType
 from .data_types import astype, check_cast
@@ -32,11 +40,12 @@ class Ufunc:
 
     def __init__(self, model: np.ufunc, rewrite: Rewrite | None = None) -> None:
         self.__name__ = model.__name__
-        self.__doc__ = f"numpy.{model.__name__} on the device. Takes out=, where= and dtype=."
+        self.__doc__ = f"numpy.{model.__name__} on the device. Takes out=, where=, dtype=, casting=."
         self._model = model
         self._rewrite = rewrite
-        self._operation = _operation(model, None)
-        self._count = model.nin
+        self._operation = _operation(model, None, "same_kind")
+        self.nin = model.nin
+        self.identity = model.identity
         self._record: Callable[..., Array] = (
             functools.partial(apply, self._operation)
             if rewrite is None
@@ -53,8 +62,9 @@ class Ufunc:
         out: Array | tuple[Array] | None = None,
         where: Any = True,
         dtype: DTypeLike | None = None,
+        casting: str = "same_kind",
     ) -> Array:
-        count = self._count
+        count = self.nin
         if len(operands) != count:
             if len(operands) != count + 1 or out is not None:
                 raise TypeError(
@@ -62,9 +72,38 @@ class Ufunc:
                     f"but {len(operands)} arguments were given"
                 )
             operands, out = operands[:count], operands[count]
-        if out is None and where is True and dtype is None:
+        if out is None and where is True and dtype is None and casting == "same_kind":
             return self._record(*operands)
-        return self._with_options(operands, as_output(out), where, dtype)
+        return self._with_options(operands, as_output(out), where, dtype, casting)
+
+    def reduce(
+        self,
+        array: Any,
+        axis: int | tuple[int, ...] | None = 0,
+        dtype: DTypeLike | None = None,
+        out: Array | None = None,
+        keepdims: bool = False,
+        initial: Any = None,
+        where: Any = True,
+    ) -> Array:
+        """Apply the function between all elements along an axis."""
+        from .folding import reduce_by  # It is built on ufuncs.
+
+        self._check_is_binary("reduce")
+        return deliver(reduce_by(self, as_array(array), axis, dtype, keepdims, initial, where), out)
+
+    def outer(self, a: Any, b: Any, /, **options: Any) -> Array:
+        """Apply the function to every pair of an element of `a` and one of `b`."""
+        self._check_is_binary("outer")
+        a, b = as_arrays(a, b)
+        return self(a[(..., *(None,) * b.ndim)], b, **options)
+
+    def _check_is_binary(self, method: str) -> None:
+        if self.nin != 2:
+            raise ValueError(f"{method} only supported for binary functions")
+
+    def _reduced_dtype(self, given: DType, asked: DType | None) -> DType:
+        return _reduced_dtype(self._model, given, asked)
 
     def _rewrite_and_record(self, *operands: Any) -> Array:
         assert self._rewrite is not None
@@ -72,11 +111,15 @@ class Ufunc:
         return apply(operation, *rewritten)
 
     def _with_options(
-        self, operands: Sequence[Any], out: Array | None, where: Any, dtype: DTypeLike | None
+        self,
+        operands: Sequence[Any],
+        out: Array | None,
+        where: Any,
+        dtype: DTypeLike | None,
+        casting: str,
     ) -> Array:
-        operation = self._operation
-        if dtype is not None:
-            operation = _operation(self._model, dtypes.requested(dtype, common_context(operands)))
+        asked = None if dtype is None else dtypes.requested(dtype, common_context(operands))
+        operation = _operation(self._model, asked, casting)
         if self._rewrite is not None:
             operation, operands = self._rewrite(operation, operands)
         if out is None:
@@ -86,19 +129,28 @@ class Ufunc:
 
         if where is not True:
             result = apply(operation, *as_operands(operands, out))
-            check_cast(result.dtype, out.dtype, f"the result of {self.__name__}")
+            check_cast(result.dtype, out.dtype, f"the result of {self.__name__}", casting)
             operation, operands = WHERE, (where, astype(result, out.dtype, copy=False), out)
         _, node, layout = express(operation, operands, out)
         if layout.dtype != out.dtype:
-            check_cast(layout.dtype, out.dtype, f"the result of {self.__name__}")
+            check_cast(layout.dtype, out.dtype, f"the result of {self.__name__}", casting)
         write(out, node)
         return out
 
 
 @functools.cache
-def _operation(model: np.ufunc, dtype: DType | None) -> Operation:
+def _operation(model: np.ufunc, dtype: DType | None, casting: str) -> Operation:
     options: Any = {} if dtype is None else {"signature": (*[None] * model.nin, dtype)}
+    options["casting"] = casting
     return Operation(model.__name__, lambda *given: model.resolve_dtypes((*given, None), **options))
+
+
+@functools.cache
+def _reduced_dtype(model: np.ufunc, given: DType, asked: DType | None) -> DType:
+    loop = model.resolve_dtypes(
+        (None, given, None), signature=(asked, None, None), casting="unsafe", reduction=True
+    )
+    return loop[-1]
 
 
 def as_output(out: object) -> Array | None:

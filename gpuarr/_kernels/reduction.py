@@ -68,9 +68,9 @@ def run(
     The formula's outputs are the value to store, if `stored` is given; the value to reduce; and
     its index, if one is to be found. `arguments` starts with the buffer for `stored`.
     """
-    for launch, identity, result_bytes in _plan(context, reduction, formula, views, stored):
+    for launch, neutral, result_bytes in _plan(context, reduction, formula, views, stored):
         results = [context.allocate(size) for size in result_bytes]
-        launch.run(identity, *results, *arguments)
+        launch.run(neutral, *results, *arguments)
         arguments = results
     return arguments[-1]
 
@@ -115,7 +115,7 @@ def _plan(
     reducing = Reducing(reduction.function, stored is not None, merges_parts, sum(result_bytes))
     this = _Pass(
         kernel.bind(geometry, (*size, *lanes, *numbering, depth), math.prod(groups), reducing),
-        _identity(reduction.function, dtypes[0]),
+        identity(reduction.function, dtypes[0]),
         result_bytes,
     )
     if partials.reduced == 1:
@@ -155,19 +155,17 @@ def _gpu_lanes(size: Box, group_size: int) -> tuple[Box, int]:
     return lanes, whole if whole <= max(depth, _MAX_DEPTH // 2) else depth
 
 
-def _identity(function: str, dtype: DType) -> np.generic:
-    value: complex
-    if function in ("add", "logical_or"):
-        value = 0
-    elif function in ("multiply", "logical_and"):
-        value = 1
-    else:
-        lowest = function in ("maximum", "greater")
+def identity(function: str, dtype: DType) -> np.generic:
+    """The value that changes no result of the function, which is named as NumPy's ufunc."""
+    value = getattr(np, function).identity
+    if value is None:
+        lowest = function in ("maximum", "fmax", "greater")
         if dtype.kind == "b":
             value = not lowest
         elif dtype.kind in "iu":
             value = np.iinfo(dtype).min if lowest else np.iinfo(dtype).max
         else:
-            value = -math.inf if lowest else math.inf
+            value = math.nan if function in ("fmax", "fmin") else -math.inf if lowest else math.inf
             value = complex(value, value) if dtype.kind == "c" else value
-    return value_dtype(dtype).type(value)  # type: ignore[no-any-return]
+    # A cast, since the identity of bitwise_and is -1 also for unsigned integers.
+    return np.asarray(value).astype(value_dtype(dtype))[()]  # type: ignore[return-value]
