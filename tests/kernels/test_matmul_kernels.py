@@ -73,7 +73,7 @@ def run(rng, shape, layouts="UUU", dtype="float32", alpha=1, beta=0):
 
 @pytest.mark.parametrize("layouts", ["UUU", "uuU", "RRR", "uuu", "AAA", "aaA"])
 def test_general_kernel_takes_any_layout(general, rng, layouts):
-    for shape in [(68, 72, 20), (4, 132, 100), (3, 40, 36, 44)]:
+    for shape in [(68, 72, 20), (36, 188, 100), (3, 40, 36, 44)]:
         assert run(rng, shape, layouts) == [general]
 
 

@@ -95,7 +95,12 @@ def _tiles_by_preference(context: Context, p: Product) -> Iterator[GpuTile]:
     def time(tile: GpuTile) -> int:
         return ceil_div(_count_tiles(p, tile), device.compute_units) * tile.tile_m * tile.tile_n
 
+    def area(tile: GpuTile) -> int:
+        return _count_tiles(p, tile) * tile.tile_m * tile.tile_n
+
     large, small = choices("large"), choices("small")
+    if small and 2 * area(small[-1]) <= area(small[0]):  # Half of each small tile would be empty.
+        yield small[-1]
     if large and small and time(large[0]) <= _SMALL_TILE_COST * time(small[0]):
         yield from large
     yield from small

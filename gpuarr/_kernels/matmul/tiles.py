@@ -89,7 +89,8 @@ def defaults(device: Capabilities, dtype: DType, role: Role) -> list[Tile]:
     return [tile for tile in shapes if tile.fits(device, dtype)]
 
 
-# By the bytes of a sum, largest first. The last has 32 items, for devices that allow no more.
+# By the bytes of a sum, largest first. The last, with 32 items, is for thin matrices and for
+# devices that allow no larger group.
 _GPU_DEFAULTS = {
     4: [
         GpuTile(128, 128, 8, 16, 8),
