@@ -14,7 +14,7 @@ from .._core import dtypes, host
 from .._core.array import Array
 from .._core.footprint import Footprint, address
 from .._core.mirror import Mirror
-from .._runtime.device import context_for
+from .._runtime.device import context_for, is_device_chosen
 from .creation import empty
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ def data(
     outputs = both + _clause("copyout", copyout, is_written=True)
     named = inputs + outputs + _clause("create", create)
     with _lock:
-        held, created = _enter(context_for(None), named, inputs)
+        held, created = _enter(named, inputs)
     is_finished = False
     try:
         yield
@@ -95,21 +95,18 @@ def update_device(*arrays: NDArray[Any]) -> None:
         _upload(parts)
 
 
-def _enter(context: Context, named: Arrays, inputs: Arrays) -> tuple[set[Mirror], set[Mirror]]:
+def _enter(named: Arrays, inputs: Arrays) -> tuple[set[Mirror], set[Mirror]]:
     """The mirrors that a region holds, and those of them that it created."""
+    found = [entry.mirror if (entry := _recent(array)) else _find(array) for array in named]
+    context = _context_of(list(filter(None, found)))
+    absent = [array for array, mirror in zip(named, found, strict=True) if mirror is None]
     created: set[Mirror] = set()
     try:
-        for footprint in _outermost([array for array in named if _recent(array) is None]):
-            if _find(footprint.array) is None:
+        for footprint in _outermost(absent):
+            if _find(footprint.array) is None:  # Raises if two of them partly overlap.
                 _mirrors.append(Mirror(context, footprint))
                 created.add(_mirrors[-1])
         held = {_entry(array).mirror for array in named}
-        for mirror in held:
-            if mirror.context is not context:
-                raise ValueError(
-                    f"An array is already present on {mirror.context.device!r}, so it cannot be "
-                    f"in a data region on {context.device!r}. Copy it there with gpuarr.asarray."
-                )
         _upload(_belonging_to(created, inputs))
     except BaseException:
         for mirror in created:
@@ -118,6 +115,18 @@ def _enter(context: Context, named: Arrays, inputs: Arrays) -> tuple[set[Mirror]
     for mirror in held:
         mirror.references += 1
     return held, created
+
+
+def _context_of(mirrors: list[Mirror]) -> Context:
+    """A worker thread does not inherit `with device:`, so it follows the present arrays."""
+    context = mirrors[0].context if mirrors and not is_device_chosen() else context_for(None)
+    for mirror in mirrors:
+        if mirror.context is not context:
+            raise ValueError(
+                f"An array is already present on {mirror.context.device!r}, so it cannot be in a "
+                f"data region on {context.device!r}. Copy it there with gpuarr.asarray."
+            )
+    return context
 
 
 def _leave(held: set[Mirror]) -> None:

@@ -126,6 +126,11 @@ def current_device() -> Device:
     return entered[-1] if entered else device()
 
 
+def is_device_chosen() -> bool:
+    """Whether this thread is inside a `with device:` block."""
+    return bool(_entered.get())
+
+
 def context_for(spec: str | int | Device | None) -> Context:
     """The opened device for a function's `device=` argument."""
     return (current_device() if spec is None else device(spec))._context

@@ -39,7 +39,8 @@ _NEWER_POCL = (
 def problem(device: Capabilities) -> str | None:
     """Why this PoCL device cannot be used and how to fix it, or None if it works."""
     key = f"PoCL works|{device.fingerprint}|{_toolchain()}"
-    if cache.read(key) is not None:
+    python = _interpreter()
+    if python is None or cache.read(key) is not None:
         return None
     with tempfile.TemporaryDirectory() as empty:
         # With empty caches, the child has to compile and link.
@@ -51,7 +52,7 @@ def problem(device: Capabilities) -> str | None:
             "PYTHONPATH": os.pathsep.join(sys.path),
         }
         trial = subprocess.run(
-            [sys.executable, "-P", "-c", _CHILD, device.fingerprint],
+            [python, "-P", "-c", _CHILD, device.fingerprint],
             env=os.environ | changes,
             stdin=subprocess.DEVNULL,
             capture_output=True,
@@ -62,6 +63,14 @@ def problem(device: Capabilities) -> str | None:
         return diagnose(trial.stderr)
     cache.write(key, b"")
     return None
+
+
+def _interpreter() -> str | None:
+    """Where Python is embedded, `sys.executable` may be the user's program or another version."""
+    if sys.orig_argv and os.path.basename(sys.executable or "").lower().startswith("python"):
+        return sys.executable
+    folders = (os.path.join(prefix, "bin") for prefix in (sys.exec_prefix, sys.base_exec_prefix))
+    return shutil.which(f"python3.{sys.version_info.minor}", path=os.pathsep.join(folders))
 
 
 def _toolchain() -> list[tuple[str, int]]:

@@ -341,15 +341,18 @@ def test_the_host_array_lives_as_long_as_the_region():
     assert_same(kept, np.ones(5, np.float32))
 
 
-def test_threads_see_the_region_and_nest_in_it(u):
+def test_threads_nest_in_a_region_and_follow_its_device(masked, u):
     expected = u + 1
 
     def work(row):
-        with ga.data(copy=[row]):
+        scratch = np.empty_like(row)
+        with ga.data(copy=[row], create=[scratch]):
             add_one(row)
+            return ga.present(scratch).device
 
-    with ga.profile() as p, ga.data(copy=[u]), ThreadPoolExecutor(4) as threads:
-        list(threads.map(work, u))
+    other = masked(name="another")
+    with other, ga.profile() as p, ga.data(copy=[u]), ThreadPoolExecutor(4) as threads:
+        assert set(threads.map(work, u)) == {other}
     assert np.array_equal(u, expected)
     assert moved(p) == (1, u.nbytes, 1, u.nbytes)
 

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 
 import driver_records as records
 import pytest
@@ -89,3 +90,13 @@ def test_a_kernel_that_is_skipped_fails_the_trial(monkeypatch):
     monkeypatch.setattr("gpuarr._runtime.programs.Kernel.launch", lambda *arguments: None)
     with pytest.raises(SystemExit, match="left its output unchanged"):
         pocl_check.run_trial(ga.current_device()._capabilities.fingerprint)
+
+
+def test_a_program_that_embeds_python_is_not_started_again(trial, monkeypatch, tmp_path):
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "solver"))
+    monkeypatch.setattr(sys, "orig_argv", [])
+    assert "Final linking" in trial(CANNOT_LINK)
+    # With no interpreter there is no trial, and the device gets the benefit of the doubt.
+    monkeypatch.setattr(sys, "exec_prefix", str(tmp_path))
+    monkeypatch.setattr(sys, "base_exec_prefix", str(tmp_path))
+    assert trial(CANNOT_LINK) is None
