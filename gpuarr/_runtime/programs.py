@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import copy
 import time
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
@@ -40,7 +39,7 @@ class Kernel:
 
     def described(self, describe: Describe) -> Kernel:
         """The same kernel for one plan. Carrying the description here costs a launch nothing."""
-        kernel = copy.copy(self)
+        kernel = Kernel(self._context, self._handle, self.name)
         kernel._describe = describe
         return kernel
 
