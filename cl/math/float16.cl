@@ -69,10 +69,9 @@ TWO_SPEEDS(sin_)
 TWO_SPEEDS(cos_)
 TWO_SPEEDS(tan_)
 
-// Between equal zeros NumPy's float16 keeps x, where its other dtypes give y.
 INLINE float nextafter_f16(float x, float y) {
     float next = load_f16(store_f16(x) + ((x < y) == (x > 0) ? 1 : -1));
-    return (x != x) | (y != y) ? x + y : x == y ? x : x == 0 ? copysign_f32(0x1p-24f, y) : next;
+    return (x != x) | (y != y) ? x + y : x == y ? y : x == 0 ? copysign_f32(0x1p-24f, y) : next;
 }
 
 #undef EXACT_1

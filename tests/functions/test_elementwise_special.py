@@ -62,6 +62,8 @@ def mismatches(name, operands, got, bound):
         assert got.dtype == want.dtype
         if name == "log1p":  # NumPy's complex one overflows early and loses small arguments.
             want = reference(name, operands).astype(want.dtype)
+        if name == "nextafter":  # Between equal zeros, float16 kept the first before NumPy 2.5.
+            want = np.where(operands[0] == operands[1], operands[1], want)
         wrong = got != want if want.dtype == bool else differences(name, operands, got, want, bound)
     if not ga.current_device()._capabilities.has_denormals:
         wrong &= ~is_subnormal(operands[0].dtype, want, *operands)
@@ -76,6 +78,9 @@ def differences(name, operands, got, want, bound):
     wrong = ulp_errors(got, want.astype(WIDER[want.dtype]), LEAST.get(name, 0)) > bound
     # Beside a NaN no sign is specified, and NumPy's choice between equal zeros varies by CPU.
     has_sign = ~np.isnan(want) & (name not in EXTREMES)
+    if name == "power" and want.dtype.kind == "c":
+        # This zero is exp(-inf + NaN j), whose signs C leaves to the hardware's choice of NaN.
+        has_sign &= ~((want == 0) & np.isinf(operands[1]))
     # An inexact result may underflow a step earlier or later.
     underflows = is_subnormal(got.dtype, want, *operands) & (bound > 0)
     for mine, theirs in ((got.real, want.real), (got.imag, want.imag)):
