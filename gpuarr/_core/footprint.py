@@ -23,7 +23,8 @@ def address(array: NDArray[Any]) -> int:
 
 def in_memory_order(array: NDArray[Any]) -> NDArray[Any]:
     """A view of each element of a non-empty array once, by rising address."""
-    forwards = array[(*(slice(None, None, -1 if s < 0 else 1) for s in array.strides), ...)]
+    key: Any = (*(slice(None, None, -1 if stride < 0 else 1) for stride in array.strides), ...)
+    forwards = array[key]
     axes = _merged(zip(forwards.shape, forwards.strides, strict=True), adjacent_too=False)
     shape, strides = zip(*axes or [(1, array.itemsize)], strict=True)
     return as_strided(forwards, shape, strides)
