@@ -3,14 +3,7 @@
 // GPUARR_TYPES(X)  X(number, type, size) for each type in question
 //
 // For each, `answers` gets the position of the scalar type in the list below (or -1), the number
-// of components, and the size.
-
-#if defined(cl_khr_fp16)
-#pragma OPENCL EXTENSION cl_khr_fp16 : enable
-#define GPUARR_HALF GPUARR_FAMILY
-#else
-#define GPUARR_HALF(number, type, scalar, position) GPUARR_TRY(number, type, scalar, position, 1)
-#endif
+// of components, and the size. Vectors of half need an extension, and count as unknown.
 
 #if defined(cl_khr_fp64)
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -45,7 +38,7 @@
     GPUARR_FAMILY(number, type, uint, 5)    \
     GPUARR_FAMILY(number, type, long, 6)    \
     GPUARR_FAMILY(number, type, ulong, 7)   \
-    GPUARR_HALF(number, type, half, 8)      \
+    GPUARR_TRY(number, type, half, 8, 1)    \
     GPUARR_FAMILY(number, type, float, 9)   \
     GPUARR_DOUBLE(number, type, double, 10)
 

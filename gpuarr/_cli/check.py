@@ -23,7 +23,12 @@ _INSTALL = (
     "`apt install oclgrind` (Debian, Ubuntu), `brew install oclgrind` or "
     "`conda install -c conda-forge oclgrind`."
 )
-_ABSOLUTE_PATHS = ("--build-options", "-fdebug-compilation-dir=/")
+_MAX_MESSAGES = 20_000
+_OPTIONS = (
+    "--data-races",
+    *("--max-errors", str(_MAX_MESSAGES)),
+    *("--build-options", "-fdebug-compilation-dir=/"),  # Keeps the paths in messages absolute.
+)
 _MAX_SHOWN = 10
 
 
@@ -70,7 +75,7 @@ def _simulate(simulator: str, command: Sequence[str]) -> tuple[int, str]:
         log = reader.submit(pipe.read_text, encoding="utf-8", errors="replace")
         with pipe.open("w"):  # The reader must not see an end between two contexts.
             status = subprocess.call(
-                [simulator, "--data-races", "--log", pipe, *_ABSOLUTE_PATHS, *command],
+                [simulator, *_OPTIONS, "--log", pipe, *command],
                 # A cached program may have been built without those options.
                 env=os.environ | {settings.CHECKING: "1", "GPUARR_CACHE_DIR": folder},
             )
@@ -103,7 +108,10 @@ def report(found: Sequence[tuple[Fault, str]]) -> str:
             times = f", and {count - 1:,} more times" if count > 1 else ""
             lines.append(f"  at global id {items}{times}")
     hidden = f"; the first {_MAX_SHOWN} are shown" if len(counts) > _MAX_SHOWN else ""
-    return "\n".join([*lines, f"{len(counts)} fault{'s' * (len(counts) > 1)} found{hidden}."])
+    lines.append(f"{len(counts)} fault{'s' * (len(counts) > 1)} found{hidden}.")
+    if len(found) >= _MAX_MESSAGES - 1:
+        lines.append(f"Oclgrind stops reporting at {_MAX_MESSAGES:,} messages, so more may follow.")
+    return "\n".join(lines)
 
 
 def _source_line(file: str, number: int) -> str:

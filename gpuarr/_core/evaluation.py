@@ -63,8 +63,10 @@ def start_buffer(block: Block) -> tuple[Buffer, Callable[[], None] | None]:
     if base is None:
         return buffer, None
     itemsize = region.dtype.itemsize
-    length = block.nbytes // itemsize
-    if border := copy_outside.plan(context, region, length, itemsize):
+    length, left_over = divmod(block.nbytes, itemsize)
+    if left_over:  # The region is a view with a wider dtype than the rest has.
+        length, itemsize = block.nbytes, 1
+    elif border := copy_outside.plan(context, region, length, itemsize):
         return buffer, functools.partial(border.run, buffer, base.argument())
     everything = dense((length,), np.dtype(f"u{itemsize}" if itemsize < 16 else "c16"))
     store(context, load(base, everything), buffer, everything)

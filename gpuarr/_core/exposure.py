@@ -31,8 +31,8 @@ def expose(array: Array) -> Buffer:
         return storage.block.buffer
 
 
-def storage_for(context: Context, buffer: Buffer, nbytes: int, owner: object) -> Storage:
-    """The one storage of a buffer, so that writes know its aliases. It keeps `owner` alive."""
+def storage_for(context: Context, buffer: Buffer, nbytes: int) -> Storage:
+    """The one storage of a buffer, so that writes know its aliases."""
     with context.lock:
         known = context.exposed.get(buffer.int_ptr)
         storage: Storage | None = None if known is None else known()
@@ -42,7 +42,7 @@ def storage_for(context: Context, buffer: Buffer, nbytes: int, owner: object) ->
         block = storage.block
         assert isinstance(block, ExposedBlock)
         block.nbytes = max(block.nbytes, nbytes)
-        block.owners[id(owner)] = owner
+        block.owners.setdefault(type(buffer), buffer)
         return storage
 
 

@@ -28,6 +28,8 @@ _MAX_PARTS = 64
 def as_numpy(value: object, dtype: DType | None = None) -> NDArray[Any]:
     if isinstance(value, np.ndarray) and hasattr(value, "mask"):
         raise TypeError("gpuarr has no masked arrays. Pass x.filled(value), or x.data.")
+    if type(value).__module__ == "pyopencl.array":  # NumPy would fetch it element by element.
+        raise TypeError("This is a pyopencl array. Pass gpuarr.from_pyopencl(x).")
     return np.asarray(value, dtype)
 
 

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import contextlib
+import functools
 import itertools
-from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from collections.abc import Hashable, Sequence
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
@@ -14,61 +13,73 @@ from numpy.lib.stride_tricks import as_strided
 from . import layout as layouts
 from .array import Array
 from .evaluation import materialise
-from .node import load
+from .node import Node, load
 from .operations import read
-from .write import resident, write, writing
+from .write import resident, writing
 
 if TYPE_CHECKING:
     from .._runtime.context import Buffer, Context
 
-
-@dataclass(slots=True)
-class Pointer:
-    name: str
-    array: Array
-    is_written: bool
+Pointer: TypeAlias = tuple[str, Array, bool]
+"""A parameter's name, its array, and whether the kernel may write it."""
 
 
-@contextlib.contextmanager
-def pointing_at(context: Context, pointers: Sequence[Pointer]) -> Iterator[list[Buffer]]:
-    """A buffer for each pointer. The caller holds the lock, and launches inside the block.
+def buffers_for(
+    context: Context, pointers: Sequence[Pointer]
+) -> tuple[list[Buffer], list[tuple[Array, Node]]]:
+    """A buffer for each pointer, and the writes that bring the results in copies back.
+
+    The caller holds the lock until it has launched the kernel and made those writes.
 
     Arrays with the same elements in the same order get one buffer. Any other read-only array that
     overlaps a written one gets a copy, so it shows the values from before the launch.
     """
-    keys = [_identity(each.array) for each in pointers]
-    written = {key: each for key, each in zip(keys, pointers, strict=True) if each.is_written}
-    for first, second in itertools.combinations(written.values(), 2):
-        if _overlap(first.array, second.array):
-            raise ValueError(
-                f"The arrays for `{first.name}` and `{second.name}` overlap, and the kernel may "
-                "write both. Declare one pointer const, or pass a copy()."
-            )
+    if len({array._storage for _, array, _ in pointers}) == len(pointers):
+        return _buffers_for_distinct(context, pointers, ())
 
-    buffers: dict[Hashable, Buffer] = {}
-    copied_back = []
-    for key, each in (dict(zip(keys, pointers, strict=True)) | written).items():
-        array, layout = each.array, each.array._layout
+    keys = [_identity(array) for _, array, _ in pointers]
+    written = {key: each for key, each in zip(keys, pointers, strict=True) if each[2]}
+    for (first_name, first, _), (name, second, _) in itertools.combinations(written.values(), 2):
+        if _overlap(first, second):
+            raise ValueError(
+                f"The arrays for `{first_name}` and `{name}` overlap, and the kernel may write "
+                "both. Declare one pointer const, or pass a copy()."
+            )
+    distinct = dict(zip(keys, pointers, strict=True)) | written
+    to_copy = [
+        name
+        for name, array, is_written in distinct.values()
+        if not is_written and any(_overlap(array, other) for _, other, _ in written.values())
+    ]
+    buffers, writes = _buffers_for_distinct(context, list(distinct.values()), to_copy)
+    by_key = dict(zip(distinct, buffers, strict=True))
+    return [by_key[key] for key in keys], writes
+
+
+def _buffers_for_distinct(
+    context: Context, pointers: Sequence[Pointer], to_copy: Sequence[str]
+) -> tuple[list[Buffer], list[tuple[Array, Node]]]:
+    buffers: list[Buffer] = []
+    in_place, writes = [], []
+    for name, array, is_written in pointers:
+        layout = array._layout
         if not layout.size:
-            buffers[key] = context.allocate(0)
-        elif not _starts_in_c_order(layout) or (
-            key not in written and any(_overlap(array, other.array) for other in written.values())
-        ):
+            buffers.append(context.allocate(0))
+        elif name in to_copy or not _starts_in_c_order(layout):
             in_order = layouts.dense(layout.shape, layout.dtype)
             copy = materialise(context, read(array, layout), in_order)
-            buffers[key] = copy.buffer
-            if key in written:
-                copied_back.append((array, load(copy, in_order)))
-        elif key not in written:
-            buffers[key] = resident(array)
-
-    with contextlib.ExitStack() as stack:
-        for key, each in written.items():
-            if key not in buffers:
-                buffers[key] = stack.enter_context(writing(each.array))
-        yield [buffers[key] for key in keys]
-    for target, node in copied_back:
-        write(target, node)
+            buffers.append(copy.buffer)
+            if is_written:
+                writes.append((array, load(copy, in_order)))
+        elif is_written:
+            in_place.append((len(buffers), array))
+            buffers.append(None)
+        else:
+            buffers.append(resident(array))
+    for position, array in in_place:  # After the inputs. The lock keeps the buffer current.
+        with writing(array) as buffers[position]:
+            pass
+    return buffers, writes
 
 
 def _identity(array: Array) -> Hashable:
@@ -76,6 +87,7 @@ def _identity(array: Array) -> Hashable:
     return array._storage, layout.shape, layout.strides, layout.offset, layout.dtype
 
 
+@functools.lru_cache(maxsize=1024)
 def _starts_in_c_order(layout: layouts.Layout) -> bool:
     return not layout.offset and layout.is_dense(layouts.c_order(len(layout.shape)))
 

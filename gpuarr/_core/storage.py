@@ -84,8 +84,8 @@ class ExposedBlock(Block):
     def __init__(self, context: Context, nbytes: int, buffer: Buffer) -> None:
         super().__init__(context, nbytes)
         self.buffer = buffer
-        self.owners: dict[int, object] = {}
-        """Whatever keeps the memory from going back to somebody's pool."""
+        self.owners: dict[type, Buffer] = {}
+        """A handle of each kind seen. Only a pool's own keeps the memory from going back to it."""
 
 
 def reads_exposed(node: Node) -> bool:

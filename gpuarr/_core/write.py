@@ -93,8 +93,8 @@ def resident(array: Array) -> Buffer:
 def check_writable(target: Array) -> None:
     if target._access == READ_ONLY:
         raise ValueError(
-            "assignment destination is read-only: it is a broadcast view, or stands for a "
-            "read-only NumPy array. Write to a copy()."
+            "assignment destination is read-only: it is a view such as a broadcast or a diagonal, "
+            "or was marked so, or stands for a read-only NumPy array. Write to a copy()."
         )
 
 

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import functools
 import math
-import numbers
-import operator
+import struct
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numpy.typing import DTypeLike
+from numpy.typing import DTypeLike, NDArray
 
-from .._core.array import Array
+from .._core.array import READ_ONLY, Array
 from .._kernels.types import DType
 from .._runtime.signature import SCALAR_TYPES, Parameter
 from .creation import ShapeLike, checked_shape
@@ -31,88 +32,111 @@ class LocalArray:
         return f"LocalArray({self.shape}, {self.dtype})"
 
 
-def checked(parameter: Parameter, value: Any) -> Any:
-    """An array of either library, a `LocalArray`, or the bytes of a value."""
-    if parameter.space == "value":
-        return _value_bytes(parameter, value.item() if _is_device_scalar(value) else value)
-    if parameter.space == "image":
-        raise TypeError("is an image or a sampler, which gpuarr does not have")
-    if parameter.space == "local":
-        if not isinstance(value, LocalArray):
-            raise TypeError(f"takes gpuarr.LocalArray(shape, dtype), not {_kind(value)}")
-    elif isinstance(value, np.ndarray) and not parameter.is_const:
+def checker(parameter: Parameter) -> Callable[[Any], Any]:
+    """What turns an argument into an array, a `LocalArray`, or the bytes of a value.
+
+    The messages of its errors continue a sentence that names the parameter.
+    """
+    if parameter.space != "value":
+        checks = {"image": _refuse_image, "local": _local_array}
+        return functools.partial(checks.get(parameter.space, _array), parameter)
+    if not parameter.scalar:
+        return functools.partial(_struct_bytes, parameter.size)
+    number = _number_packer(SCALAR_TYPES[parameter.scalar])
+    if parameter.width == 1:
+        return number
+    padding = [0] if parameter.width == 3 else []  # Three components take the room of four.
+    return lambda value: b"".join(map(number, _components(value, parameter.width) + padding))
+
+
+def _refuse_image(parameter: Parameter, value: object) -> None:
+    raise TypeError("is an image or a sampler, which gpuarr does not have")
+
+
+def _local_array(parameter: Parameter, value: object) -> LocalArray:
+    if not isinstance(value, LocalArray):
+        raise TypeError(f"takes gpuarr.LocalArray(shape, dtype), not {_kind(value)}")
+    _check_elements(parameter.scalar, parameter.width, value.dtype)
+    return value
+
+
+def _array(parameter: Parameter, value: object) -> Array | NDArray[Any]:
+    if isinstance(value, Array):
+        if value._access == READ_ONLY and not parameter.is_const:
+            raise ValueError(
+                "may be written, but the array is read-only, as a broadcast view is. "
+                "Pass a copy(), or declare the pointer const"
+            )
+    elif not isinstance(value, np.ndarray):
+        raise TypeError(f"takes an array, not {_kind(value)}")
+    elif not parameter.is_const:
         raise TypeError(
             "may be written, and a NumPy array would not see that. Pass gpuarr.asarray(x), "
             "or declare the pointer const"
         )
-    elif not isinstance(value, Array | np.ndarray):
-        raise TypeError(f"takes an array, not {_kind(value)}")
-    if parameter.scalar and not _holds(parameter, value.dtype):
-        wanted = SCALAR_TYPES[parameter.scalar]
-        raise TypeError(f"takes {wanted} elements, not {value.dtype}. Convert with astype")
+    _check_elements(parameter.scalar, parameter.width, value.dtype)
     return value
 
 
-def _is_device_scalar(value: object) -> bool:
-    return isinstance(value, Array) and not value.ndim
-
-
-def _kind(value: object) -> str:
-    return "an array" if isinstance(value, Array | np.ndarray) else type(value).__name__
-
-
-def _holds(parameter: Parameter, dtype: DType) -> bool:
-    wanted = SCALAR_TYPES[parameter.scalar]
+@functools.lru_cache(maxsize=256)
+def _check_elements(scalar: str, width: int, dtype: DType) -> None:
+    if not scalar:
+        return
+    wanted = SCALAR_TYPES[scalar]
     if dtype.kind == "c":
-        return parameter.width in (2, 4, 8, 16) and np.finfo(dtype).dtype == wanted
-    if dtype.names:  # A vector type of pyopencl.
-        return all(dtype[name] == wanted for name in dtype.names)
-    return wanted.itemsize == 1 if dtype.kind == "b" else dtype.newbyteorder("=") == wanted
+        fits = width in (2, 4, 8, 16) and np.finfo(dtype).dtype == wanted
+    else:
+        fits = wanted.itemsize == 1 if dtype.kind == "b" else dtype.newbyteorder("=") == wanted
+    if not fits:
+        raise TypeError(f"takes {wanted} elements, not {dtype}. Convert with astype")
 
 
-def _value_bytes(parameter: Parameter, value: Any) -> bytes:
+def _struct_bytes(size: int, value: object) -> bytes:
     if isinstance(value, np.ndarray) and not value.ndim:
         value = value[()]
-    if not parameter.scalar:
-        if not isinstance(value, np.void) or value.nbytes != parameter.size:
-            raise TypeError(
-                f"takes a NumPy structured scalar of {parameter.size} bytes. "
-                "Make its dtype with align=True"
-            )
-        return value.tobytes()
-    dtype, width = SCALAR_TYPES[parameter.scalar], parameter.width
-    if width == 1:
-        return _number(value, dtype).tobytes()
-    padding = [0] if width == 3 else []  # Three components take the room of four.
-    return np.array(
-        [*(_number(x, dtype) for x in _components(value, width)), *padding], dtype
-    ).tobytes()
+    if not isinstance(value, np.void) or value.nbytes != size:
+        raise TypeError(
+            f"takes a NumPy structured scalar of {size} bytes. Make its dtype with align=True"
+        )
+    return value.tobytes()
 
 
 def _components(value: Any, width: int) -> list[Any]:
-    if width == 2 and isinstance(value, complex | np.complexfloating):
+    if _is_0d(value):  # The vectors of pyopencl.cltypes are, and their float3 has four fields.
+        value = value.item()
+        value = value[:3] if width == 3 and isinstance(value, tuple) else value
+    if width == 2 and isinstance(value, complex):
         return [value.real, value.imag]
-    if isinstance(value, np.void) and value.dtype.names:  # From pyopencl.cltypes.
-        value = value.item()[:3] if width == 3 else value.item()
     if not isinstance(value, tuple | list | np.ndarray) or len(value) != width:
         raise TypeError(f"takes a sequence of {width} numbers")
     return list(value)
 
 
-def _number(value: Any, dtype: DType) -> np.generic:
-    if isinstance(value, np.bool_):
-        value = bool(value)
-    if dtype.kind == "f":
-        if not isinstance(value, numbers.Real):
-            raise TypeError(f"takes a real number, not {_kind(value)}")
-        with np.errstate(over="ignore"):
-            rounded: np.floating[Any] = dtype.type(value)
-        if math.isinf(rounded) and not math.isinf(value):
-            raise OverflowError(f"cannot hold {value}, which is out of bounds for {dtype}")
-        return rounded
-    if not isinstance(value, numbers.Integral):
-        raise TypeError(f"takes an integer, not {_kind(value)}")
-    try:
-        return dtype.type(operator.index(value))  # type: ignore[no-any-return]
-    except OverflowError:
-        raise OverflowError(f"cannot hold {value}, which is out of bounds for {dtype}") from None
+def _number_packer(dtype: DType) -> Callable[[Any], bytes]:
+    # With "=", struct checks the range, and its `l` has four bytes.
+    pack = struct.Struct("=" + {"i8": "q", "u8": "Q"}.get(dtype.str[1:], dtype.char)).pack
+    kinds, wanted = ((int, float), "a real number") if dtype.kind == "f" else ((int,), "an integer")
+
+    def number(value: Any) -> bytes:
+        if type(value) not in kinds:
+            value = value.item() if _is_0d(value) else value
+            if not isinstance(value, kinds):
+                raise TypeError(f"takes {wanted}, not {_kind(value)}")
+        try:
+            return pack(value)
+        except (struct.error, OverflowError):
+            raise OverflowError(
+                f"cannot hold {value}, which is out of bounds for {dtype}"
+            ) from None
+
+    return number
+
+
+def _is_0d(value: object) -> bool:
+    return isinstance(value, Array | np.ndarray | np.generic) and not value.ndim
+
+
+def _kind(value: object) -> str:
+    if isinstance(value, Array | np.ndarray):
+        return "an array"
+    return f"{type(value).__module__}.{type(value).__name__}".removeprefix("builtins.")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 import operator
 from collections.abc import Sequence
@@ -11,31 +12,35 @@ import numpy as np
 
 if TYPE_CHECKING:
     from .._runtime.capabilities import Capabilities
+    from .._runtime.context import Context
     from .._runtime.user_programs import UserKernel
 
 Size: TypeAlias = tuple[int, ...]
 SizeLike: TypeAlias = int | Sequence[int]
 
+_LIMIT = 1 << 63
+
 
 def as_size(given: Any, what: str, least: int) -> Size:
-    parts = given if isinstance(given, Sequence) or np.ndim(given) else (given,)
+    if type(given) is int and least <= given < _LIMIT:
+        return (given,)
+    parts = given if isinstance(given, tuple | list) or np.ndim(given) else (given,)
     try:
         size = tuple(map(operator.index, parts))
     except TypeError:
         raise TypeError(f"{what} must be an integer or a tuple of them, not {given!r}") from None
-    if not 1 <= len(size) <= 3 or not all(least <= each < 1 << 63 for each in size):
+    if not 1 <= len(size) <= 3 or min(size) < least or max(size) >= _LIMIT:
         raise ValueError(f"{what} must be one to three sizes of at least {least}, not {given!r}")
     return size
 
 
-def group_for(
-    kernel: UserKernel, device: Capabilities, grid: Size, given: SizeLike | None
-) -> Size | None:
+@functools.lru_cache(maxsize=1024)
+def group_for(kernel: UserKernel, context: Context, grid: Size, given: Size | None) -> Size | None:
     """The local size to launch with, or None to let the driver choose."""
-    required = kernel.signature.required_group
+    device, required = context.capabilities, kernel.signature.required_group
     if given is None and not required:
         return None
-    group = required[: len(grid)] if given is None else as_size(given, "local_size", 1)
+    group = given or required[: len(grid)]
     if len(group) != len(grid):
         raise ValueError(f"local_size {group} and global_size {grid} differ in length.")
     if required and (*group, 1, 1)[:3] != required:

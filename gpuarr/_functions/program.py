@@ -12,11 +12,12 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from .._core import host
-from .._core.array import READ_ONLY, Array
+from .._core.array import Array
 from .._core.evaluation import store
 from .._core.layout import dense
 from .._core.operations import common_context, read
-from .._core.pointers import Pointer, pointing_at
+from .._core.pointers import buffers_for
+from .._core.write import write
 from .._runtime import user_source
 from .._runtime.device import context_for
 from .._runtime.signature import Parameter
@@ -73,7 +74,7 @@ class Program:
         if not re.search(rf"\b{re.escape(name)}\b", self._source.text):
             # A mistake, unless a macro makes the name. Only the compiler can tell.
             _kernel(context_for(None), self._source, name)
-        method = self.__dict__[name] = functools.partial(_call, self._source, name)
+        method = self.__dict__[name] = _Method(self._source, name)
         return method
 
 
@@ -92,65 +93,91 @@ def _kernel(context: Context, source: user_source.UserSource, name: str) -> User
     return kernels[name]
 
 
-def _call(
-    source: user_source.UserSource,
-    name: str,
-    /,
-    *arguments: Any,
-    global_size: SizeLike | None = None,
-    local_size: SizeLike | None = None,
-) -> None:
-    if global_size is None:
-        raise TypeError(f"{name}() needs global_size=, the number of work-items.")
-    context = common_context(arguments)
-    kernel = _kernel(context, source, name)
-    values = _checked_arguments(kernel, arguments)
-    grid = kernel_sizes.as_size(global_size, "global_size", 0)
-    group = kernel_sizes.group_for(kernel, context.capabilities, grid, local_size)
-    if 0 in grid:
-        return
+class _Method:
+    """`program.name`."""
 
-    pointers: dict[int, Pointer] = {}
-    local_bytes = 0
-    with context.lock:
-        for position, parameter in enumerate(kernel.signature.parameters):
-            value = values[position]
-            if parameter.space == "local":
-                local_bytes += value.nbytes
-                values[position] = _runtime().local_memory(value.nbytes or 1)
-            elif parameter.space != "value":
-                array = value if isinstance(value, Array) else host.upload(context, value)
+    def __init__(self, source: user_source.UserSource, name: str) -> None:
+        self._source = source
+        self._name = name
+        self._callers: dict[Context, _Caller] = {}
+
+    def __repr__(self) -> str:
+        return f"<kernel {self._name} of {self._source.name}>"
+
+    def __call__(
+        self,
+        *arguments: Any,
+        global_size: SizeLike | None = None,
+        local_size: SizeLike | None = None,
+    ) -> None:
+        if global_size is None:
+            raise TypeError(f"{self._name}() needs global_size=, the number of work-items.")
+        context = common_context(arguments)
+        if context not in self._callers:
+            self._callers[context] = _Caller(context, _kernel(context, self._source, self._name))
+        grid = kernel_sizes.as_size(global_size, "global_size", 0)
+        group = None if local_size is None else kernel_sizes.as_size(local_size, "local_size", 1)
+        self._callers[context].call(arguments, grid, group)
+
+
+class _Caller:
+    """A kernel on one device, with all that can be worked out before its calls."""
+
+    def __init__(self, context: Context, kernel: UserKernel) -> None:
+        self._context = context
+        self._kernel = kernel
+        self._parameters = parameters = kernel.signature.parameters
+        self._checks = [kernel_arguments.checker(each) for each in parameters]
+        self._locals = [n for n, each in enumerate(parameters) if each.space == "local"]
+        self._arrays = [
+            (n, each) for n, each in enumerate(parameters) if each.space in ("global", "constant")
+        ]
+
+    def call(self, arguments: Sequence[Any], grid: Size, group: Size | None) -> None:
+        context, kernel = self._context, self._kernel
+        values = self._checked(arguments)
+        group = kernel_sizes.group_for(kernel, context, grid, group)
+        if self._locals:
+            passed = sum(values[position].nbytes for position in self._locals)
+            kernel_sizes.check_local_memory(kernel, context.capabilities, passed)
+            for position in self._locals:
+                values[position] = _runtime().local_memory(values[position].nbytes or 1)
+        if 0 in grid:
+            return
+
+        positions, pointers = [], []
+        with context.lock:
+            for position, parameter in self._arrays:
+                array = values[position]
+                if type(array) is not Array:
+                    array = host.upload(context, host.as_numpy(array))
                 if parameter.space == "constant" and _needs_own_buffer(kernel, array):
                     values[position] = _constant_copy(context, kernel, parameter, array)
                 else:
-                    pointers[position] = Pointer(parameter.name, array, not parameter.is_const)
-        kernel_sizes.check_local_memory(kernel, context.capabilities, local_bytes)
-        with pointing_at(context, list(pointers.values())) as buffers:
-            for position, buffer in zip(pointers, buffers, strict=True):
+                    positions.append(position)
+                    pointers.append((parameter.name, array, not parameter.is_const))
+            buffers, writes = buffers_for(context, pointers)
+            for position, buffer in zip(positions, buffers, strict=True):
                 values[position] = buffer
             _launch(kernel, grid, group, values)
+            for target, node in writes:
+                write(target, node)
 
-
-def _checked_arguments(kernel: UserKernel, arguments: Sequence[Any]) -> list[Any]:
-    name, parameters = kernel.kernel.name, kernel.signature.parameters
-    if len(arguments) != len(parameters):
-        raise TypeError(
-            f"{name}({', '.join(map(str, parameters))}) takes {len(parameters)} arguments, "
-            f"but {len(arguments)} were given."
-        )
-    values = []
-    for number, (parameter, given) in enumerate(zip(parameters, arguments, strict=True), 1):
+    def _checked(self, arguments: Sequence[Any]) -> list[Any]:
+        name, parameters = self._kernel.kernel.name, self._parameters
+        if len(arguments) != len(parameters):
+            raise TypeError(
+                f"{name}({', '.join(map(str, parameters))}) takes {len(parameters)} arguments, "
+                f"but {len(arguments)} were given."
+            )
+        values: list[Any] = []
         try:
-            value = kernel_arguments.checked(parameter, given)
-            if isinstance(value, Array) and value._access == READ_ONLY and not parameter.is_const:
-                raise ValueError(
-                    "may be written, but the array is read-only, as a broadcast view is. "
-                    "Pass a copy(), or declare the pointer const"
-                )
+            for check, argument in zip(self._checks, arguments, strict=True):
+                values.append(check(argument))
         except (TypeError, ValueError, OverflowError) as error:
-            raise type(error)(f"Argument {number} of {name}, `{parameter}`, {error}.") from None
-        values.append(value)
-    return values
+            subject = f"Argument {len(values) + 1} of {name}, `{parameters[len(values)]}`"
+            raise type(error)(f"{subject}, {error}.") from None
+        return values
 
 
 def _needs_own_buffer(kernel: UserKernel, array: Array) -> bool:

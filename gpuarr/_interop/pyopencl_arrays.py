@@ -50,7 +50,7 @@ def from_pyopencl(array: Any, /) -> Array:
         raise ValueError("The shape and strides of the pyopencl array reach outside its buffer.")
 
     foreign.wait_for_other_queues(context, array)
-    storage = exposure.storage_for(context, buffer, foreign.size_of(buffer), array.base_data)
+    storage = exposure.storage_for(context, buffer, foreign.size_of(buffer))
     is_read_only = foreign.is_read_only(array.base_data) or _is_broadcast(layout)
     return Array(storage, layout, READ_ONLY if is_read_only else WRITABLE)
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from . import codegen
-from .formula import CAST, INDEX, LOAD, SCALAR, Formula
+from .formula import CAST, INPUT_KINDS, LOAD, Formula
 from .geometry import Geometry
 
 _REDUCTIONS = {
@@ -61,7 +61,7 @@ class Description:
     @functools.cached_property
     def _label(self) -> str:
         names = dict.fromkeys(step.name for step in self._formula.steps)
-        functions = "·".join(name for name in names if name not in (LOAD, SCALAR, INDEX, CAST))
+        functions = "·".join(str(name) for name in names if name not in (*INPUT_KINDS, CAST))
         if self._reducing is None:
             return functions or ("fill" if LOAD not in names else CAST if CAST in names else "copy")
         function, stores, merges_parts, _ = self._reducing

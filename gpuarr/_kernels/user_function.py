@@ -17,6 +17,8 @@ from .types import DType, code, value_dtype
 if TYPE_CHECKING:
     from .._runtime.context import Context
 
+_LABEL_LENGTH = 24
+
 
 class UserFunction(str):
     """A step's name that carries its definition. Equal definitions have equal names."""
@@ -31,6 +33,11 @@ class UserFunction(str):
         self = super().__new__(cls, f"user_{digest[:12]}")
         self.parameters, self.common, self.body = parameters, common, body
         return self
+
+    def __str__(self) -> str:
+        """The start of the code, for a profile or an explanation."""
+        text = " ".join(self.body.split()).removeprefix("return ").removesuffix(";")
+        return f"{{{text if len(text) <= _LABEL_LENGTH else text[:_LABEL_LENGTH] + '...'}}}"
 
 
 def call(step: Step, formula: Formula, arguments: str) -> str:

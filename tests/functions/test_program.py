@@ -11,6 +11,7 @@ SOURCE = """
 typedef float real;
 typedef real scalar;
 typedef float4 quad;
+typedef half small;
 typedef struct { char tag; int count; } Settings;
 struct Incomplete;
 
@@ -35,7 +36,7 @@ __kernel void vectors(__global quad *out, float3 a, float2 b) {
     out[0] = (float4)(a, b.x);
     out[1] = b.xyxy;
 }
-__kernel void halve(__global half *x) {
+__kernel void halve(__global small *x) {
     vstore_half(vload_half(get_global_id(0), x) / 2, get_global_id(0), x);
 }
 __kernel void opaque(__global void *out, Settings settings, __global const struct Incomplete *p) {
@@ -181,6 +182,8 @@ def test_half():
     x = ga.asarray(VALUES, np.float16)
     program.halve(x, global_size=24)
     assert_same(x, VALUES.astype(np.float16) / 2)
+    with pytest.raises(TypeError, match="takes float16"):
+        program.halve(floats(4), global_size=4)
 
 
 def test_structs_and_void_pointers():
@@ -207,11 +210,11 @@ def test_constant_memory_up_to_its_limit():
 @pytest.mark.parametrize(
     ("arguments", "error", "message"),
     [
-        (lambda x: (x, x), TypeError, r"scale\(__global real \*out, .*\) takes 3 arguments"),
+        (lambda x: (x, x), TypeError, r"scale\(__global \w+ \*out, .*\) takes 3 arguments"),
         (lambda x: (x, ga.empty(4, np.int32), 1), TypeError, "Argument 2 .* float32 .* int32"),
         (lambda x: (x, ga.empty(4, np.complex64), 1), TypeError, "not complex64"),
         (lambda x: (x, 1.0, 1), TypeError, "takes an array, not float"),
-        (lambda x: (x, x, x), TypeError, "`scalar factor`, takes a real number, not an array"),
+        (lambda x: (x, x, x), TypeError, "factor`, takes a real number, not an array"),
         (lambda x: (x, x, "1"), TypeError, "not str"),
         (lambda x: (x, x, 1j), TypeError, "not complex"),
         (lambda x: (x, x, 1e39), OverflowError, "float32"),

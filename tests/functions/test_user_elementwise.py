@@ -17,6 +17,7 @@ def test_it_broadcasts_promotes_and_fuses(each_kernel_family):
         result = square_plus(x, y) * 2
         ga.evaluate(result)
     assert counts.launches == 1
+    assert "{x * x + y}" in str(counts)
     assert_same(result, (X * X + Y) * 2)
 
 

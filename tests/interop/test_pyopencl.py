@@ -166,6 +166,8 @@ def test_what_cannot_be_shared(queue):
         ga.device(queue.context)
     with pytest.raises(TypeError, match="not ndarray"):
         ga.from_pyopencl(VALUES)
+    with pytest.raises(TypeError, match="from_pyopencl"):
+        ga.asarray(theirs)
     with pytest.raises(ValueError, match="with_queue"):
         ga.from_pyopencl(theirs.with_queue(None))
     with pytest.raises(ValueError, match="multiples"):
