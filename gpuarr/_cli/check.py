@@ -24,10 +24,15 @@ _INSTALL = (
     "`conda install -c conda-forge oclgrind`."
 )
 _MAX_MESSAGES = 20_000
+_BUILD_OPTIONS = (
+    "-fdebug-compilation-dir=/",  # Keeps the paths in messages absolute.
+    # Inlining a function with a restrict pointer leaves a call that Oclgrind cannot run.
+    *("-fno-inline", "-Drestrict=", "-D__restrict=", "-D__restrict__="),
+)
 _OPTIONS = (
     "--data-races",
     *("--max-errors", str(_MAX_MESSAGES)),
-    *("--build-options", "-fdebug-compilation-dir=/"),  # Keeps the paths in messages absolute.
+    *("--build-options", " ".join(_BUILD_OPTIONS)),
 )
 _MAX_SHOWN = 10
 

@@ -35,6 +35,10 @@ assert np.array_equal(x.T.copy(), a.T)
 assert np.array_equal(x.sum(axis=0), a.sum(axis=0)) and x.argmax() == a.argmax()
 assert np.array_equal(x @ x.T, a @ a.T)
 assert ga.empty(0).size == 0
+ga.Program('''
+void add(__global float *restrict to, __global const float *restrict from) { *to += *from; }
+__kernel void k(__global float *to, __global const float *from) { add(to, from); }
+''').k(x, x + 1, global_size=1)
 print(ga.current_device().name, sys.argv[1:])
 """
 
@@ -66,7 +70,7 @@ def test_faults_are_reported_with_kernel_and_line(check, tmp_path):
 
 
 @needs_oclgrind
-def test_our_own_kernels_are_clean(check):
+def test_correct_kernels_pass(check):
     result = check(CLEAN, "--help", "a b")
     assert (result.returncode, result.stderr) == (0, "No out-of-bounds access or race was found.\n")
     assert result.stdout == "Oclgrind Simulator ['--help', 'a b']\n"
