@@ -1,0 +1,49 @@
+"""A stable sort along the last axis."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from .._kernels import sort as kernels
+from .array import Array
+from .evaluation import materialise
+from .layout import Layout, c_order, dense
+from .lookup import INDEX_DTYPE
+from .operations import read
+from .storage import Block, Storage
+from .write import resident
+
+if TYPE_CHECKING:
+    from .._runtime.context import Buffer, Context
+
+
+def sort_rows(
+    array: Array, descending: bool, *, values: bool, indices: bool
+) -> tuple[Array, Array]:
+    """The sorted values of a real array, and their indices. One that is not asked for is empty."""
+    context, shape, dtype = array._storage.block.context, array.shape, array.dtype
+    if array.size:
+        rows = array.size // shape[-1]
+        request = kernels.Request(dtype, rows, shape[-1], bool(descending), values, indices)
+        with context.lock:
+            buffers = kernels.run(context, request, *_contiguous(context, array))
+    else:
+        buffers = context.allocate(0), context.allocate(0)
+    return (
+        _wrap(context, buffers[0], dense(shape if values else (0,), dtype)),
+        _wrap(context, buffers[1], dense(shape if indices else (0,), INDEX_DTYPE)),
+    )
+
+
+def _contiguous(context: Context, array: Array) -> tuple[Buffer, int]:
+    """A buffer that holds the array in C order, and the element at which it starts."""
+    layout = array._layout
+    if layout.is_dense(c_order(array.ndim)):
+        return resident(array), layout.offset
+    return materialise(context, read(array, layout), dense(array.shape, array.dtype)).buffer, 0
+
+
+def _wrap(context: Context, buffer: Buffer, layout: Layout) -> Array:
+    block = Block(context, layout.nbytes)
+    block.buffer = buffer
+    return Array(Storage(block), layout)

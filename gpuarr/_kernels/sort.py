@@ -1,0 +1,158 @@
+"""Launches a stable sort of the rows of a matrix; `cl/sort/common.cl` explains the scheme."""
+
+from __future__ import annotations
+
+import functools
+import struct
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from . import scan
+from .formula import LOAD, leaf
+from .geometry import Contiguous
+from .reduction import Box
+from .types import DType, ceil_div
+
+if TYPE_CHECKING:
+    from .._runtime.context import Buffer, Context
+    from .._runtime.programs import Kernel
+
+_DIGITS = 256
+_SHORT_ROW = 32
+"""Longer rows are also few enough in a tile for one digit to number them."""
+_LARGEST_GROUP = 256
+_CPU_TILE = 4096
+_CPU_PIECE = 1 << 17
+_WORDS = {1: "uchar", 2: "ushort", 4: "uint", 8: "ulong"}
+
+
+class Request(NamedTuple):
+    dtype: DType
+    """Any but a complex one."""
+    rows: int
+    length: int
+    descending: bool
+    wants_values: bool
+    wants_indices: bool
+
+
+class _Work(NamedTuple):
+    """The struct `Work` of the kernels."""
+
+    flip: int
+    infinity: int
+    size: int
+    length: int
+    tile: int = 0
+    tiles: int = 0
+    shift: int = 0
+    source_offset: int = 0
+    has_indices: bool = False
+    stores_values: bool = False
+    index_bytes: int = 0
+
+
+class _Tiled(NamedTuple):
+    """A kernel whose groups each take a tile."""
+
+    kernel: Kernel
+    group_size: int
+    capacity: int
+
+    def run(self, groups: int, work: _Work, *buffers: Buffer) -> None:
+        fields = struct.pack(f"{len(work)}Q", *work)
+        self.kernel.launch((groups * self.group_size,), (self.group_size,), (fields, *buffers))
+
+
+def run(context: Context, request: Request, source: Buffer, offset: int) -> tuple[Buffer, Buffer]:
+    """New buffers of the sorted values and of their int64 indices. One not wanted is a dummy."""
+    itemsize, length = request.dtype.itemsize, request.length
+    work = _Work(
+        *_key_rule(request.dtype, request.descending),
+        size=request.rows * length,
+        length=length,
+        source_offset=offset,
+        stores_values=request.wants_values,
+        index_bytes=8 * request.wants_indices,
+    )
+    if length <= _CPU_TILE:  # No tile is larger.
+        kernel = _kernel(context, "short_rows" if length <= _SHORT_ROW else "tile", itemsize)
+        if length <= kernel.capacity:
+            tile = kernel.capacity // length * length
+            results = _allocate(context, work, itemsize)
+            kernel.run(ceil_div(work.size, tile), work._replace(tile=tile), source, *results)
+            return results
+    return _sort_long_rows(context, request, work, source)
+
+
+def _sort_long_rows(
+    context: Context, request: Request, last: _Work, source: Buffer
+) -> tuple[Buffer, Buffer]:
+    itemsize, index_bytes = request.dtype.itemsize, _index_bytes(request.length)
+    count, scatter = (
+        _kernel(context, each, itemsize, index_bytes) for each in ("count", "scatter")
+    )
+    tile = _CPU_PIECE if context.capabilities.cpu_kernels else scatter.capacity
+    last = last._replace(tile=tile, tiles=ceil_div(request.length, tile))
+    between = last._replace(stores_values=True, index_bytes=index_bytes * request.wants_indices)
+    groups = request.rows * last.tiles
+    over_tiles = scan.Scan("add", Box(request.rows, last.tiles, _DIGITS), (0,))
+    load_count = leaf(LOAD, np.dtype(f"u{index_bytes}"))
+    every_count = Contiguous((groups * _DIGITS,))
+
+    places = source  # The first pass does not read it.
+    for byte in range(itemsize):
+        work = last if byte == itemsize - 1 else between
+        if byte:
+            work = work._replace(shift=8 * byte, source_offset=0, has_indices=request.wants_indices)
+        counts = context.allocate(groups * _DIGITS * index_bytes)
+        count.run(groups, work, source, counts)
+        if work.tiles > 1:
+            counts = scan.run(context, over_tiles, load_count, [counts], (every_count,))
+        results = _allocate(context, work, itemsize)
+        scatter.run(groups, work, source, places, counts, *results)
+        source, places = results
+    return source, places
+
+
+def _index_bytes(length: int) -> int:
+    return 4 if length < 1 << 32 else 8
+
+
+def _allocate(context: Context, work: _Work, itemsize: int) -> tuple[Buffer, Buffer]:
+    return (
+        context.allocate(work.size * itemsize * work.stores_values),
+        context.allocate(work.size * work.index_bytes),
+    )
+
+
+@functools.cache
+def _key_rule(dtype: DType, descending: bool) -> tuple[int, int]:
+    """The `flip` and `infinity` from which `key_of` makes an unsigned key."""
+    sign = 1 << (8 * dtype.itemsize - 1)
+    if dtype.kind == "f":
+        return sign * descending, int(np.array(np.inf, dtype).view(f"u{dtype.itemsize}"))
+    return (sign * (dtype.kind == "i")) ^ ((2 * sign - 1) * descending), 0
+
+
+@functools.lru_cache(maxsize=256)
+def _kernel(context: Context, name: str, itemsize: int, index_bytes: int = 4) -> _Tiled:
+    for_cpu = context.capabilities.cpu_kernels
+    file = f"sort/{'cpu' if for_cpu else 'gpu'}/{name}.cl"
+    per_item = _CPU_TILE if for_cpu else 16 if itemsize <= 4 else 8
+    limit = 1 if for_cpu else min(_LARGEST_GROUP, context.capabilities.max_group_size)
+    while True:  # A kernel that needs many registers may allow only a smaller group.
+        group_size = 1 << (limit.bit_length() - 1)
+        if name == "short_rows":
+            file, per_item = "sort/short_rows.cl", 1024 // group_size
+        defines = {
+            "WORD": _WORDS[itemsize],
+            "INDEX": _WORDS[index_bytes],
+            "GROUP_SIZE": group_size,
+            "PER_ITEM": per_item,
+        }
+        kernel = context.kernel(f"sort_{name}", [file], defines)
+        limit = kernel.max_group_size
+        if limit >= group_size:
+            return _Tiled(kernel, group_size, group_size * per_item)
