@@ -9,6 +9,8 @@ from __future__ import annotations
 import weakref
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from .array import Array
 from .layout import dense
 from .storage import ExposedBlock, Storage
@@ -24,9 +26,11 @@ def expose(array: Array) -> Buffer:
     context = storage.block.context
     with context.lock:
         if not storage.block.is_exposed:
-            everything = dense((storage.block.nbytes // array.itemsize,), array.dtype)
+            nbytes = storage.block.nbytes
+            dtype = np.dtype(np.uint8) if nbytes % array.itemsize else array.dtype
+            everything = dense((nbytes // dtype.itemsize,), dtype)
             with writing(Array(storage, everything)) as buffer:
-                storage.rename(ExposedBlock(context, storage.block.nbytes, buffer))
+                storage.rename(ExposedBlock(context, nbytes, buffer))
             _register(storage)
         return storage.block.buffer
 

@@ -8,7 +8,7 @@ from .._core.array import Array
 from .._core.layout import Layout
 from .._core.node import Node, Scalar
 from .._core.storage import Block
-from .._kernels.formula import INDEX, LOAD, SCALAR
+from .._kernels.formula import INDEX, INPUT_KINDS
 from .._kernels.preview import preview
 
 
@@ -48,16 +48,17 @@ def _steps(node: Node) -> Iterator[str]:
     form = node.form
     blocks = [source for source in node.sources if isinstance(source, Block)]
     for position, (name, dtype, arguments) in enumerate(form.formula.steps):
-        if name not in (LOAD, SCALAR, INDEX):
+        if name not in INPUT_KINDS:
             value = f"{name}({', '.join(f'v{each}' for each in arguments)})"
         elif name == INDEX:
             value = "the element's position"
         elif isinstance(source := node.sources[form.numbers[arguments[0]]], Scalar):
             value = f"scalar {source.argument()!s}"
         else:
-            view = form.views[arguments[0]]
+            _, view = form.inputs[arguments[0]]
             assert view is not None
-            value = f"load buffer {blocks.index(source)} as {_view(view)}, {_whereabouts(source)}"
+            buffer = f"buffer {blocks.index(source)}"
+            value = f"{name.lower()} {buffer} as {_view(view)}, {_whereabouts(source)}"
         yield f"v{position}: {dtype} = {value}"
 
 

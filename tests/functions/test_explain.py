@@ -47,3 +47,8 @@ def test_a_pending_write_to_a_part():
 def test_only_arrays():
     with pytest.raises(TypeError, match="not ndarray"):
         ga.explain(VALUES)
+
+
+def test_a_lookup_in_a_table():
+    picked = ga.asarray(VALUES)[np.array([3, 1])] * 2
+    assert "= table buffer" in ga.explain(picked)

@@ -178,3 +178,11 @@ def test_what_cannot_be_shared(queue):
         view(strides=(0,))[0] = 1
     with pytest.raises(ValueError, match="read-only"):
         ga.to_pyopencl(ga.broadcast_to(ga.asarray(VALUES), (2, 12)))
+
+
+def test_exporting_a_view_with_a_wider_dtype_covers_the_whole_buffer():
+    x = ga.asarray(VALUES[:3])
+    last = x[2:] * 2
+    theirs = ga.to_pyopencl(x[:2].view(np.complex64))
+    cl.enqueue_copy(theirs.queue, theirs.base_data, -VALUES[:3])
+    assert (x.tolist(), last.tolist()) == ([0, -1, -2], [4])
