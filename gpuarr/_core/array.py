@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from numpy.typing import DTypeLike, NDArray
 import gpuarr as ga
 
 if TYPE_CHECKING:
+    from .._functions.memory import Flags, Flat
     from .._kernels.types import DType
     from .._runtime.device import Device
     from .layout import Layout
@@ -101,6 +103,16 @@ class Array:
     def device(self) -> Device:
         return self._storage.block.context.device  # type: ignore[no-any-return]
 
+    @property
+    def flags(self) -> Flags:
+        """`c_contiguous`, `f_contiguous` and `writeable`, which can be turned off."""
+        return ga._functions.memory.Flags(self)
+
+    def setflags(self, write: bool | None = None) -> None:
+        """Set `flags.writeable`."""
+        if write is not None:
+            self.flags.writeable = write
+
     def __len__(self) -> int:
         if not self.ndim:
             raise TypeError("len() of unsized object")
@@ -120,13 +132,24 @@ class Array:
         return ga._functions.transfer.edit_on_host(self)
 
     def to_device(self, device: Device | str | int, /, *, stream: None = None) -> Array:
+        """The array on another device; itself if it is there already."""
         return ga.asarray(self, device=device)
 
     def item(self, *index: Any) -> Any:
+        """One element as a Python number."""
         return self.__array__().item(*index)
 
     def tolist(self) -> Any:
+        """The elements as nested lists of Python numbers."""
         return self.__array__().tolist()
+
+    def tobytes(self, order: str = "C") -> bytes:
+        """The raw bytes of the elements."""
+        return ga.ravel(self, order).__array__().tobytes()
+
+    def tofile(self, file: Any, /, sep: str = "", format: str = "%s") -> None:
+        """Write the elements to a file in C order, as raw bytes or as text."""
+        self.to_numpy().tofile(file, sep, format)
 
     def __bool__(self) -> bool:
         return bool(ga._functions.transfer.single_value(self, ValueError))
@@ -157,8 +180,36 @@ class Array:
     def __format__(self, spec: str) -> str:
         return format(self.__array__(), spec) if spec or not self.ndim else str(self)
 
+    # Other libraries
+
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
-        return ga._functions.ufunc.dispatch(ufunc, method, inputs, options)
+        return ga._interop.numpy_dispatch.run_ufunc(self, ufunc, method, inputs, options)
+
+    def __array_function__(self, function: Any, types: Any, arguments: Any, options: Any) -> Any:
+        return ga._interop.numpy_dispatch.run_function(self, function, types, arguments, options)
+
+    def __array_namespace__(self, /, *, api_version: str | None = None) -> ModuleType:
+        return ga._functions.inspection.namespace(api_version)
+
+    def __dlpack__(
+        self,
+        /,
+        *,
+        stream: Any = None,
+        max_version: tuple[int, int] | None = None,
+        dl_device: tuple[int, int] | None = None,
+        copy: bool | None = None,
+    ) -> Any:
+        return ga._interop.dlpack.export(self, stream, max_version, dl_device, copy)
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        return ga._interop.dlpack.device_of(self)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return ga._interop.persistence.pickled_state(self)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        ga._interop.persistence.restore(self, state)
 
     # Views and copies
 
@@ -173,6 +224,19 @@ class Array:
 
     def __contains__(self, value: Any) -> bool:
         return bool(ga.any(self == value))
+
+    @property
+    def flat(self) -> Flat:
+        """The elements in C order, to iterate over, index and assign to."""
+        return ga._functions.memory.Flat(self)
+
+    @flat.setter
+    def flat(self, value: Any) -> None:
+        self.flat[:] = ga._core.operations.as_arrays(self, value)[1].ravel()
+
+    def view(self, dtype: DTypeLike | None = None) -> Array:
+        """The same bytes as another dtype."""
+        return ga._functions.memory.view(self, dtype)
 
     @property
     def T(self) -> Array:
@@ -213,7 +277,11 @@ class Array:
     def ravel(self, order: str = "C") -> Array:
         return ga.ravel(self, order)
 
+    def diagonal(self, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Array:
+        return ga.diagonal(self, offset, axis1, axis2)
+
     def flatten(self, order: str = "C") -> Array:
+        """A copy of the elements as a vector."""
         return ga.ravel(self, order).copy()
 
     def copy(self, order: str = "C") -> Array:
@@ -225,10 +293,13 @@ class Array:
     def __deepcopy__(self, memo: object) -> Array:
         return ga.copy(self)
 
-    def astype(self, dtype: DTypeLike, *, copy: bool = True) -> Array:
-        return ga.astype(self, dtype, copy=copy)
+    def astype(
+        self, dtype: DTypeLike, order: str = "K", casting: str = "unsafe", *, copy: bool = True
+    ) -> Array:
+        return ga.astype(self, dtype, order=order, casting=casting, copy=copy)
 
     def fill(self, value: Any) -> None:
+        """Set every element."""
         self[...] = value
 
     # Reductions take the arguments of the functions of the same name.
@@ -265,6 +336,39 @@ class Array:
 
     def std(self, *arguments: Any, **options: Any) -> Array:
         return ga.std(self, *arguments, **options)
+
+    # Sorting
+
+    def cumsum(self, *arguments: Any, **options: Any) -> Array:
+        return ga.cumsum(self, *arguments, **options)
+
+    def cumprod(self, *arguments: Any, **options: Any) -> Array:
+        return ga.cumprod(self, *arguments, **options)
+
+    def take(self, indices: Any, *arguments: Any, **options: Any) -> Array:
+        return ga.take(self, indices, *arguments, **options)
+
+    def put(self, indices: Any, values: Any, mode: str = "raise") -> None:
+        ga.put(self, indices, values, mode)
+
+    def repeat(self, repeats: Any, axis: int | None = None) -> Array:
+        return ga.repeat(self, repeats, axis)
+
+    def nonzero(self) -> tuple[Array, ...]:
+        return ga.nonzero(self)
+
+    def searchsorted(self, v: Any, side: str = "left", sorter: Any = None) -> Array:
+        return ga.searchsorted(self, v, side, sorter)
+
+    def sort(self, *arguments: Any, **options: Any) -> None:
+        """Sort in place; see `gpuarr.sort`."""
+        ga._functions.sorting.sort_in_place(self, *arguments, **options)
+
+    def argsort(self, *arguments: Any, **options: Any) -> Array:
+        return ga.argsort(self, *arguments, **options)
+
+    def trace(self, *arguments: Any, **options: Any) -> Array:
+        return ga.trace(self, *arguments, **options)
 
     # Arithmetic
 

@@ -180,6 +180,25 @@ def complex_part(layout: Layout, part: int) -> Layout:
     )
 
 
+def reinterpret(layout: Layout, dtype: DType) -> Layout:
+    """The same bytes as another dtype. The last axis takes up a difference in their size."""
+    old, new = layout.dtype.itemsize, dtype.itemsize
+    if old == new:
+        return make_layout(layout.shape, layout.strides, layout.offset, dtype)
+    if not layout.shape or (layout.size and layout.shape[-1] > 1 and layout.strides[-1] != 1):
+        raise ValueError(
+            "To change to a dtype of a different size, the last axis must be contiguous. "
+            "Use ascontiguousarray(x)."
+        )
+    in_bytes = [each * old for each in (layout.shape[-1], layout.offset, *layout.strides[:-1])]
+    if in_bytes[0] % new:
+        raise ValueError(f"The last axis has {in_bytes[0]} bytes, which {dtype} does not divide.")
+    if any(each % new for each in in_bytes):
+        raise ValueError(f"This view is not aligned for {dtype}. View a copy() of it.")
+    length, offset, *strides = (each // new for each in in_bytes)
+    return make_layout((*layout.shape[:-1], length), [*strides, 1], offset, dtype)
+
+
 def may_overlap(a: Layout, b: Layout) -> bool:
     """False only if two layouts of one buffer certainly share no byte."""
     (a_low, a_high), (b_low, b_high) = a.byte_range, b.byte_range

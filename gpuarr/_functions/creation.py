@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 DeviceLike: TypeAlias = Device | str | int | None
 ShapeLike: TypeAlias = int | Sequence[int]
 
-_MAX_DIMENSIONS = 64
+MAX_DIMENSIONS = 64
 
 
 def asarray(
@@ -66,28 +66,46 @@ def array(
     *,
     copy: bool | None = True,
     order: str | None = None,
+    ndmin: int = 0,
     device: DeviceLike = None,
 ) -> Array:
-    """As `asarray`, but a copy by default."""
-    return asarray(obj, dtype, order, device=device, copy=copy)
+    """As `asarray`, but a copy by default, and with at least `ndmin` dimensions."""
+    result = asarray(obj, dtype, order, device=device, copy=copy)
+    return result if result.ndim >= ndmin else result[(None,) * (ndmin - result.ndim)]
+
+
+asanyarray = asarray
+
+
+def ascontiguousarray(a: Any, dtype: DTypeLike | None = None) -> Array:
+    """`a` in C order and with at least one dimension; a copy only if that takes one."""
+    return array(a, dtype, copy=None, order="C", ndmin=1)
+
+
+def asfortranarray(a: Any, dtype: DTypeLike | None = None) -> Array:
+    """`a` in Fortran order and with at least one dimension; a copy only if that takes one."""
+    return array(a, dtype, copy=None, order="F", ndmin=1)
 
 
 def empty(
     shape: ShapeLike, dtype: DTypeLike | None = None, order: str = "C", *, device: DeviceLike = None
 ) -> Array:
+    """An array with unspecified values."""
     context = context_for(device)
-    return uninitialised(context, _new_layout(context, shape, dtype, float, order))
+    return uninitialised(context, new_layout(context, shape, dtype, float, order))
 
 
 def zeros(
     shape: ShapeLike, dtype: DTypeLike | None = None, order: str = "C", *, device: DeviceLike = None
 ) -> Array:
+    """An array of zeros."""
     return full(shape, 0.0, dtype, order, device=device)
 
 
 def ones(
     shape: ShapeLike, dtype: DTypeLike | None = None, order: str = "C", *, device: DeviceLike = None
 ) -> Array:
+    """An array of ones."""
     return full(shape, 1.0, dtype, order, device=device)
 
 
@@ -99,9 +117,10 @@ def full(
     *,
     device: DeviceLike = None,
 ) -> Array:
+    """An array filled with one value, or with an array that broadcasts to its shape."""
     context = context_for(device)
     default = (fill_value if isinstance(fill_value, Array) else np.asarray(fill_value)).dtype
-    return _full(context, _new_layout(context, shape, dtype, default, order), fill_value)
+    return _full(context, new_layout(context, shape, dtype, default, order), fill_value)
 
 
 def empty_like(
@@ -113,6 +132,7 @@ def empty_like(
     shape: ShapeLike | None = None,
     device: DeviceLike = None,
 ) -> Array:
+    """`empty`, with the shape, dtype, memory order and device of `x`."""
     return uninitialised(*_like(x, dtype, order, shape, device))
 
 
@@ -125,6 +145,7 @@ def zeros_like(
     shape: ShapeLike | None = None,
     device: DeviceLike = None,
 ) -> Array:
+    """`zeros`, with the shape, dtype, memory order and device of `x`."""
     return _full(*_like(x, dtype, order, shape, device), 0)
 
 
@@ -137,6 +158,7 @@ def ones_like(
     shape: ShapeLike | None = None,
     device: DeviceLike = None,
 ) -> Array:
+    """`ones`, with the shape, dtype, memory order and device of `x`."""
     return _full(*_like(x, dtype, order, shape, device), 1)
 
 
@@ -150,14 +172,15 @@ def full_like(
     shape: ShapeLike | None = None,
     device: DeviceLike = None,
 ) -> Array:
+    """`full`, with the shape, dtype, memory order and device of `x`."""
     return _full(*_like(x, dtype, order, shape, device), fill_value)
 
 
 def as_shape(shape: ShapeLike) -> Shape:
     given: Any = shape if np.iterable(shape) else [shape]
     sizes = tuple(map(operator.index, given))
-    if len(sizes) > _MAX_DIMENSIONS:
-        raise ValueError(f"an array has at most {_MAX_DIMENSIONS} dimensions, not {len(sizes)}")
+    if len(sizes) > MAX_DIMENSIONS:
+        raise ValueError(f"an array has at most {MAX_DIMENSIONS} dimensions, not {len(sizes)}")
     return sizes
 
 
@@ -168,7 +191,7 @@ def checked_shape(shape: ShapeLike) -> Shape:
     return sizes
 
 
-def _new_layout(
+def new_layout(
     context: Context,
     shape: ShapeLike,
     dtype: DTypeLike | None,
@@ -192,7 +215,7 @@ def _like(
         x = host.as_numpy(x)
         context, model = context_for(device), host.layout_of(x)
     sizes = x.shape if shape is None else shape
-    return context, _new_layout(context, sizes, dtype, x.dtype, order, model)
+    return context, new_layout(context, sizes, dtype, x.dtype, order, model)
 
 
 def uninitialised(context: Context, layout: Layout) -> Array:

@@ -97,7 +97,7 @@ def _moved(array: Array, dtype: DTypeLike, context: Context) -> Array:
     return astype(array.to_device(context.device), target, copy=False)
 
 
-def isdtype(dtype: DTypeLike, kind: Any) -> bool:
+def isdtype(dtype: DType | type, kind: Any) -> bool:
     """Whether a dtype is another, or of a kind such as "integral", or any in a tuple of those."""
     return np.isdtype(dtype, kind)
 

@@ -16,7 +16,7 @@ from .._core.layout import complex_part
 from .._core.operations import Operation, as_array, as_operands
 from .creation import zeros_like
 from .data_types import copy
-from .ufunc import Ufunc, deliver, other_ufuncs
+from .ufunc import Ufunc, deliver
 
 
 def _compare_any_integer(
@@ -116,8 +116,8 @@ tanh = Ufunc(np.tanh)
 asinh = arcsinh = Ufunc(np.arcsinh)
 acosh = arccosh = Ufunc(np.arccosh)
 atanh = arctanh = Ufunc(np.arctanh)
-deg2rad = radians = other_ufuncs[np.radians] = Ufunc(np.deg2rad)
-rad2deg = degrees = other_ufuncs[np.degrees] = Ufunc(np.rad2deg)
+deg2rad = radians = Ufunc(np.deg2rad)
+rad2deg = degrees = Ufunc(np.rad2deg)
 
 # Rounding and the floating-point format
 floor = Ufunc(np.floor)
@@ -157,11 +157,9 @@ bitwise_right_shift = right_shift = Ufunc(np.right_shift)
 
 
 def divmod(x1: Any, x2: Any, /) -> tuple[Array, Array]:
+    """`x1 // x2` and `x1 % x2`."""
     x1, x2 = as_operands([x1, x2])
     return floor_divide(x1, x2), remainder(x1, x2)
-
-
-other_ufuncs[np.divmod] = divmod
 
 
 def real(x: Any, /) -> Array:

@@ -18,7 +18,7 @@ from .data_types import astype
 from .elementwise import conj, multiply
 from .manipulation import moveaxis, reshape, transpose
 from .matrix_product import matmul
-from .ufunc import deliver, other_ufuncs
+from .ufunc import deliver
 
 Axes = int | Sequence[int]
 
@@ -45,9 +45,6 @@ def vecdot(x1: Any, x2: Any, /, out: Array | None = None, *, axis: int = -1) -> 
     if a.shape[-1] != b.shape[-1]:
         raise ValueError(f"vecdot: the vectors have lengths {a.shape[-1]} and {b.shape[-1]}")
     return deliver(sum_of_products(conj(a) if a.dtype.kind == "c" else a, b, -1), out)
-
-
-other_ufuncs[np.vecdot] = vecdot
 
 
 def tensordot(a: Any, b: Any, /, axes: int | Sequence[Axes] = 2) -> Array:

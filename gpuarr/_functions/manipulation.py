@@ -18,6 +18,7 @@ Axes = int | Sequence[int]
 
 
 def reshape(x: Any, /, shape: ShapeLike, order: str = "C", *, copy: bool | None = None) -> Array:
+    """The same elements under another shape: a view if there can be one, else a copy."""
     array = as_array(x)
     sizes = _fill_in_unknown(as_shape(shape), array.size)
     if _reads_in_fortran_order(array, order):
@@ -39,6 +40,7 @@ def ravel(x: Any, /, order: str = "C") -> Array:
 
 
 def transpose(x: Any, /, axes: Sequence[int] | None = None) -> Array:
+    """A view with the axes in the given order; by default, reversed."""
     array = as_array(x)
     if axes is None:
         order = layouts.c_order(array.ndim)[::-1]
@@ -51,6 +53,7 @@ permute_dims = transpose
 
 
 def matrix_transpose(x: Any, /) -> Array:
+    """A view with the last two axes exchanged."""
     array = as_array(x)
     if array.ndim < 2:
         raise ValueError(f"a matrix transpose needs 2 or more dimensions, not {array.ndim}")
@@ -58,6 +61,7 @@ def matrix_transpose(x: Any, /) -> Array:
 
 
 def swapaxes(x: Any, /, axis1: int, axis2: int) -> Array:
+    """A view with two axes exchanged."""
     array = as_array(x)
     order = list(range(array.ndim))
     first, second = (normalize_axis_index(axis, array.ndim) for axis in (axis1, axis2))
@@ -66,6 +70,7 @@ def swapaxes(x: Any, /, axis1: int, axis2: int) -> Array:
 
 
 def moveaxis(x: Any, /, source: Axes, destination: Axes) -> Array:
+    """A view with axes moved to new places. The others keep their order."""
     array = as_array(x)
     sources = normalize_axis_tuple(source, array.ndim, "source")
     destinations = normalize_axis_tuple(destination, array.ndim, "destination")
@@ -77,6 +82,7 @@ def moveaxis(x: Any, /, source: Axes, destination: Axes) -> Array:
 
 
 def expand_dims(x: Any, /, axis: Axes = 0) -> Array:
+    """A view with new axes of length 1."""
     array = as_array(x)
     ndim = array.ndim + len(as_shape(axis))
     new = normalize_axis_tuple(axis, ndim)
@@ -84,6 +90,7 @@ def expand_dims(x: Any, /, axis: Axes = 0) -> Array:
 
 
 def squeeze(x: Any, /, axis: Axes | None = None) -> Array:
+    """A view without the given axes of length 1; by default, without all of them."""
     array = as_array(x)
     ones = [d for d, size in enumerate(array.shape) if size == 1]
     dropped = ones if axis is None else normalize_axis_tuple(axis, array.ndim)
@@ -94,6 +101,7 @@ def squeeze(x: Any, /, axis: Axes | None = None) -> Array:
 
 
 def flip(x: Any, /, axis: Axes | None = None) -> Array:
+    """A view with the given axes reversed; by default, all of them."""
     array = as_array(x)
     flipped = range(array.ndim) if axis is None else normalize_axis_tuple(axis, array.ndim)
     return array[tuple(slice(None, None, -1 if d in flipped else 1) for d in range(array.ndim))]
@@ -106,9 +114,15 @@ def broadcast_to(x: Any, /, shape: ShapeLike) -> Array:
 
 
 def broadcast_arrays(*arrays: Any) -> tuple[Array, ...]:
+    """The arrays at their common shape. Those that had to grow are read-only views."""
     operands = as_arrays(*arrays)
     shape = layouts.broadcast_shapes([each.shape for each in operands])
     return tuple(each if each.shape == shape else broadcast_to(each, shape) for each in operands)
+
+
+def broadcast_shapes(*shapes: ShapeLike) -> layouts.Shape:
+    """The shape to which arrays of the given shapes broadcast."""
+    return layouts.broadcast_shapes([checked_shape(shape) for shape in shapes])
 
 
 def along(array: Array, axis: int, part: slice) -> Array:

@@ -19,7 +19,7 @@ from .._core.write import check_writable, resident, writing
 from .._kernels.matmul import dispatch, stacks
 from .._kernels.matmul.product import Matrices, Precision, Product
 from .data_types import astype, check_cast
-from .ufunc import as_output, deliver, other_ufuncs
+from .ufunc import as_output, deliver
 
 if TYPE_CHECKING:
     from .._runtime.context import Buffer, Context
@@ -79,9 +79,6 @@ def gemm(a: Any, b: Any, c: Array | None = None, *, alpha: Any = 1, beta: Any = 
     if c.dtype != result.dtype:
         return deliver(_multiply_into(context, a, b, astype(c, result.dtype), options), c)
     return _multiply_into(context, a, b, c, options)
-
-
-other_ufuncs[np.matmul] = matmul
 
 
 def _checked_precision(precision: object) -> Precision:

@@ -141,7 +141,7 @@ def mean(
 ) -> Array:
     """The arithmetic mean."""
     sample = Sample.of(as_array(x), axis, dtype, keepdims, where)
-    if where is True and not sample.count:
+    if where is True and not sample.size:
         warnings.warn("Mean of empty slice", RuntimeWarning, stacklevel=2)
     return deliver(cast_result(sample.mean_of(sample.array), sample.dtype), out)
 
@@ -193,7 +193,7 @@ class Sample(NamedTuple):
     """Of the mean. Sums are in float32 for float16, where they would overflow."""
     keepdims: bool
     where: Any
-    count: Any  # type: ignore[assignment]
+    size: Any
     """A number or, with a mask, an array."""
 
     @classmethod
@@ -209,7 +209,7 @@ class Sample(NamedTuple):
         return cls(array, axes, target, keepdims, mask, sum(mask, axes, keepdims=keepdims))
 
     def mean_of(self, values: Array) -> Array:
-        return self._total_over(values, value_dtype(self.dtype), self.count)
+        return self._total_over(values, value_dtype(self.dtype), self.size)
 
     def freedom(self, ddof: float, correction: float | None) -> Any:
         if correction is not None:
@@ -217,10 +217,10 @@ class Sample(NamedTuple):
                 raise ValueError("ddof and correction can't be provided simultaneously.")
             ddof = correction
         if self.where is not True:
-            return maximum(self.count - ddof, 0)
-        if self.count <= ddof:
+            return maximum(self.size - ddof, 0)
+        if self.size <= ddof:
             warnings.warn("Degrees of freedom <= 0 for slice", RuntimeWarning, stacklevel=3)
-        return float(builtins.max(self.count - ddof, 0))
+        return float(builtins.max(self.size - ddof, 0))
 
     def variance(self, freedom: Any, centre: Any) -> Array:
         """In working precision, around `centre` or, without one, around the mean."""

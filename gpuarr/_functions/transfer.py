@@ -13,10 +13,13 @@ from numpy.typing import DTypeLike, NDArray
 from .._core import dtypes, host
 from .._core.array import Array
 from .._core.layout import named_order
+from .._core.operations import as_arrays
 from .._core.write import check_writable, resident
 from .._runtime.device import context_for
+from . import selection
 from .creation import DeviceLike, ShapeLike, checked_shape
 from .data_types import check_cast
+from .folding import as_mask
 from .indexing import assign
 from .manipulation import broadcast_to
 
@@ -51,7 +54,9 @@ def edit_on_host(array: Array) -> Iterator[NDArray[Any]]:
         assign(array, edited, lazily=True)
 
 
-def copyto(dst: Array | NDArray[Any], src: Any, casting: Any = "same_kind") -> None:
+def copyto(
+    dst: Array | NDArray[Any], src: Any, casting: Any = "same_kind", where: Any = True
+) -> None:
     """Move the values of `src` into `dst` now. Either may be a NumPy array."""
     if not isinstance(dst, Array | np.ndarray):
         raise TypeError(f"the destination must be an array, not {type(dst).__name__}")
@@ -64,8 +69,13 @@ def copyto(dst: Array | NDArray[Any], src: Any, casting: Any = "same_kind") -> N
     if isinstance(dst, Array):
         if isinstance(src, Array) and src.device is not dst.device:
             src = host.snapshot(src)
+        if where is not True:
+            values = as_arrays(dst, src)[1].astype(dst.dtype, copy=False)
+            src = selection.where(as_mask(where, dst), values, dst)
         assign(dst, src, may_share=False)
         resident(dst)
+    elif where is not True:
+        np.copyto(dst, np.asarray(src), casting, np.asarray(where))
     elif isinstance(src, Array) and src.dtype == dst.dtype and dst.flags.writeable:
         host.read_into(dst, broadcast_to(src, dst.shape))
     else:

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import DTypeLike
 
-from .._core import dtypes, host
+from .._core import dtypes
 from .._core.array import Array
 from .._core.operations import (
     Operation,
@@ -29,8 +29,6 @@ from .selection import WHERE
 Rewrite: TypeAlias = Callable[[Operation, Sequence[Any]], tuple[Operation, Sequence[Any]]]
 """Replaces a call by the one that gives NumPy's answer, or raises as NumPy does."""
 
-_by_numpy_ufunc: dict[np.ufunc, Ufunc] = {}
-
 
 class Ufunc:
     """NumPy's ufunc of the same name, on the device.
@@ -40,7 +38,9 @@ class Ufunc:
 
     def __init__(self, model: np.ufunc, rewrite: Rewrite | None = None) -> None:
         self.__name__ = model.__name__
-        self.__doc__ = f"numpy.{model.__name__} on the device. Takes out=, where=, dtype=, casting=."
+        self.__doc__ = (
+            f"numpy.{model.__name__} on the device. Takes out=, where=, dtype=, casting=."
+        )
         self._model = model
         self._rewrite = rewrite
         self._operation = _operation(model, None, "same_kind")
@@ -51,7 +51,6 @@ class Ufunc:
             if rewrite is None
             else self._rewrite_and_record
         )
-        _by_numpy_ufunc[model] = self
 
     def __repr__(self) -> str:
         return f"<gpuarr ufunc {self.__name__!r}>"
@@ -91,6 +90,21 @@ class Ufunc:
 
         self._check_is_binary("reduce")
         return deliver(reduce_by(self, as_array(array), axis, dtype, keepdims, initial, where), out)
+
+    def accumulate(
+        self, array: Any, axis: int = 0, dtype: DTypeLike | None = None, out: Array | None = None
+    ) -> Array:
+        """The running result along an axis, for an associative function such as `maximum`."""
+        from .cumulative import accumulate  # It is built on ufuncs.
+
+        self._check_is_binary("accumulate")
+        return deliver(accumulate(self, as_array(array), axis, dtype), out)
+
+    def at(self, a: Array, indices: Any, b: Any = None, /) -> None:
+        """Apply the function to `a[indices]` in place, once for each time that an index occurs."""
+        from .ufunc_at import apply_at  # It is built on ufuncs.
+
+        apply_at(self, a, indices, b)
 
     def outer(self, a: Any, b: Any, /, **options: Any) -> Array:
         """Apply the function to every pair of an element of `a` and one of `b`."""
@@ -175,31 +189,3 @@ def deliver(result: Array, out: object) -> Array:
     check_cast(result.dtype, target.dtype, "the result")
     assign(target, result)
     return target
-
-
-def dispatch(model: np.ufunc, method: str, inputs: Sequence[Any], options: dict[str, Any]) -> Any:
-    """Run a call of NumPy's ufunc on the device; this is how `numpy_array * x` gets here."""
-    if any(_overrides_ufuncs(each) for each in inputs):
-        return NotImplemented
-    function = _by_numpy_ufunc.get(model) or other_ufuncs.get(model)
-    if function is None or method != "__call__":
-        name = model.__name__ if method == "__call__" else f"{model.__name__}.{method}"
-        raise TypeError(
-            f"gpuarr does not implement numpy.{name}. To run it on the host, pass np.asarray(x)."
-        )
-    (out, *_) = options.get("out", (None,))
-    if not isinstance(out, np.ndarray):
-        return function(*inputs, **options)
-    # `numpy_array += x`
-    on_device = host.upload(common_context(inputs), out)
-    inputs = [on_device if each is out else each for each in inputs]
-    out[...] = host.snapshot(function(*inputs, **options | {"out": on_device}))
-    return out
-
-
-other_ufuncs: dict[np.ufunc, Callable[..., Any]] = {}
-"""Our functions for those of NumPy's ufuncs that are not one elementwise operation."""
-
-
-def _overrides_ufuncs(value: object) -> bool:
-    return hasattr(value, "__array_ufunc__") and not isinstance(value, Array | np.ndarray)

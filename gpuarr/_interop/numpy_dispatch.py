@@ -1,0 +1,169 @@
+"""`__array_ufunc__` and `__array_function__`: NumPy's function runs as ours of the same name."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+from collections.abc import Callable, Collection, Sequence
+from inspect import Parameter
+from typing import Any, NamedTuple
+
+import numpy as np
+
+import gpuarr as ga
+
+from .._core import host
+from .._core.array import Array
+
+_Function = Callable[..., Any]
+_Options = dict[str, Any]
+
+_SUBMODULES = {
+    "numpy": None,
+    "numpy.lib.stride_tricks": None,
+    "numpy.linalg": "linalg",
+    "numpy.fft": "fft",
+}
+"""Where ours are. Other modules, such as `numpy.lib.scimath`, give the names another meaning."""
+
+_OUTPUT = (np.array2string, np.array_repr, np.array_str, np.savetxt, np.savez, np.savez_compressed)
+"""These make text or files, which is the host's work."""
+
+_UNSET = np._NoValue
+
+
+def run_ufunc(
+    array: Array, ufunc: np.ufunc, method: str, inputs: Sequence[Any], options: _Options
+) -> Any:
+    """This is also how `numpy_array * x` gets to the device."""
+    outputs = options.get("out", ())
+    if any(_overrides_ufuncs(each) for each in (*inputs, *outputs)):
+        return NotImplemented
+    function = _our_ufunc(ufunc, method)
+    options = {name: value for name, value in options.items() if value is not _UNSET}
+    if len(outputs) == 1:
+        options["out"] = outputs[0]
+    return _call(array, function, inputs, options)
+
+
+def run_function(
+    array: Array,
+    model: _Function,
+    types: Collection[type],
+    arguments: Sequence[Any],
+    options: _Options,
+) -> Any:
+    if not all(issubclass(each, Array | np.ndarray) for each in types):
+        return NotImplemented
+    if model in _OUTPUT:
+        return model(*map(_on_host, arguments), **{k: _on_host(v) for k, v in options.items()})
+    counterpart = _counterpart(model)
+    return _call(array, counterpart.function, *counterpart.translate(arguments, options))
+
+
+class _Counterpart(NamedTuple):
+    """Our function for one of NumPy's, and how its parameters differ."""
+
+    function: _Function
+    name: str
+    positions: tuple[str, ...] = ()
+    """NumPy's names for the positional arguments; none if they are passed on as they are."""
+    leading: tuple[str, ...] = ()
+    """NumPy's names for those that we take by position: `a` in `np.sum(a=x)`."""
+    lacking: tuple[Parameter, ...] = ()
+
+    def translate(
+        self, arguments: Sequence[Any], options: _Options
+    ) -> tuple[Sequence[Any], _Options]:
+        given = dict(zip(self.positions, arguments, strict=False)) | options
+        given = {name: value for name, value in given.items() if value is not _UNSET}
+        for parameter in self.lacking:
+            value = given.pop(parameter.name, parameter.default)
+            is_default = value is parameter.default or (
+                isinstance(value, str | int) and value == parameter.default
+            )
+            if not is_default and parameter.name != "subok":  # Array has no subclasses.
+                raise _not_implemented(f"{self.name} with {parameter.name}=")
+        if not self.positions:
+            return arguments, given
+        leading = []
+        for name in self.leading:
+            if name not in given:
+                break
+            leading.append(given.pop(name))
+        return leading, given
+
+
+@functools.cache
+def _counterpart(model: _Function) -> _Counterpart:
+    name = f"{model.__module__}.{model.__name__}"
+    function = _public(model.__module__, model.__name__)
+    if function is None:
+        raise _not_implemented(name)
+    try:
+        theirs = inspect.signature(model).parameters
+    except ValueError:  # Before NumPy 2.4, functions written in C have no signature.
+        return _Counterpart(function, name)
+    ours = inspect.signature(function).parameters
+    positions: tuple[str, ...] = ()
+    leading: tuple[str, ...] = ()
+    if all(each.kind != Parameter.VAR_POSITIONAL for each in (*theirs.values(), *ours.values())):
+        positions = tuple(k for k, each in theirs.items() if each.kind < Parameter.KEYWORD_ONLY)
+        leading = tuple(
+            k
+            for k, our in zip(positions, ours.values(), strict=False)
+            if our.kind is Parameter.POSITIONAL_ONLY or our.default is Parameter.empty
+        )
+    takes_any = any(each.kind is Parameter.VAR_KEYWORD for each in ours.values())
+    lacking = tuple(
+        each
+        for k, each in theirs.items()
+        if each.default is not Parameter.empty and not (takes_any or k in ours or k in leading)
+    )
+    return _Counterpart(function, name, positions, leading, lacking)
+
+
+@functools.cache
+def _our_ufunc(ufunc: np.ufunc, method: str) -> _Function:
+    name = ufunc.__name__
+    is_numpys = getattr(np, name, None) is ufunc  # SciPy has ufuncs too.
+    function = _public("numpy", name) if is_numpys else None
+    if method != "__call__":
+        function, name = getattr(function, method, None), f"{name}.{method}"
+    if function is None:
+        raise _not_implemented(f"numpy.{name}" if is_numpys else f"the ufunc {name}")
+    return function
+
+
+def _public(module: str, name: str) -> _Function | None:
+    if module not in _SUBMODULES:
+        return None
+    submodule = _SUBMODULES[module]
+    namespace = ga if submodule is None else getattr(ga, submodule, None)
+    return getattr(namespace, name) if name in getattr(namespace, "__all__", ()) else None
+
+
+def _call(array: Array, function: _Function, arguments: Sequence[Any], options: _Options) -> Any:
+    with array.device:  # For `np.zeros(3, like=x)`.
+        out = options.get("out")
+        if not isinstance(out, np.ndarray):
+            return function(*arguments, **options)
+        # As in `numpy_array += x`.
+        on_device = ga.asarray(out)
+        arguments = [on_device if each is out else each for each in arguments]
+        out[...] = host.snapshot(function(*arguments, **options | {"out": on_device}))
+        return out
+
+
+def _not_implemented(what: str) -> TypeError:
+    return TypeError(
+        f"gpuarr does not implement {what}. To run it on the host, pass np.asarray(x)."
+    )
+
+
+def _on_host(value: Any) -> Any:
+    return np.asarray(value) if isinstance(value, Array) else value
+
+
+def _overrides_ufuncs(value: object) -> bool:
+    return hasattr(value, "__array_ufunc__") and not isinstance(value, Array | np.ndarray)
