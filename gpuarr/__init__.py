@@ -51,6 +51,7 @@ from ._functions.creation import (
     zeros,
     zeros_like,
 )
+from ._functions.cumulative import cumprod, cumsum, cumulative_prod, cumulative_sum
 from ._functions.data_types import astype, can_cast, copy, finfo, iinfo, isdtype, result_type
 from ._functions.diagonals import (
     diag,
@@ -166,6 +167,7 @@ from ._functions.elementwise import (
 )
 from ._functions.execution import evaluate, synchronize
 from ._functions.explain import explain
+from ._functions.histograms import bincount, histogram
 from ._functions.inspection import (
     __array_api_version__,
     __array_namespace_info__,
@@ -245,7 +247,8 @@ from ._functions.rearranging import (
     tile,
 )
 from ._functions.regions import data, present, update_device, update_host
-from ._functions.selection import where
+from ._functions.searching import digitize, interp, searchsorted
+from ._functions.selection import argwhere, count_nonzero, flatnonzero, nonzero, where
 from ._functions.sets import isin, unique, unique_all, unique_counts, unique_inverse, unique_values
 from ._functions.sorting import argpartition, argsort, lexsort, partition, sort
 from ._functions.statistics import (
@@ -264,6 +267,7 @@ from ._functions.statistics import (
     sum,
     var,
 )
+from ._functions.taking import put, put_along_axis, repeat, take, take_along_axis
 from ._functions.transfer import copyto, pinned_empty
 from ._functions.user_elementwise import elementwise
 from ._functions.weighted_statistics import average, corrcoef, cov
@@ -314,6 +318,7 @@ __all__ = [
     "argmin",
     "argpartition",
     "argsort",
+    "argwhere",
     "around",
     "array",
     "array_equal",
@@ -333,6 +338,7 @@ __all__ = [
     "atleast_2d",
     "atleast_3d",
     "average",
+    "bincount",
     "bitwise_and",
     "bitwise_invert",
     "bitwise_left_shift",
@@ -362,7 +368,12 @@ __all__ = [
     "corrcoef",
     "cos",
     "cosh",
+    "count_nonzero",
     "cov",
+    "cumprod",
+    "cumsum",
+    "cumulative_prod",
+    "cumulative_sum",
     "current_device",
     "data",
     "deg2rad",
@@ -372,6 +383,7 @@ __all__ = [
     "diag",
     "diagonal",
     "diff",
+    "digitize",
     "divide",
     "divmod",
     "dot",
@@ -392,6 +404,7 @@ __all__ = [
     "fabs",
     "fill_diagonal",
     "finfo",
+    "flatnonzero",
     "flip",
     "fliplr",
     "flipud",
@@ -412,6 +425,7 @@ __all__ = [
     "greater",
     "greater_equal",
     "heaviside",
+    "histogram",
     "hsplit",
     "hstack",
     "hypot",
@@ -424,6 +438,7 @@ __all__ = [
     "int16",
     "int32",
     "int64",
+    "interp",
     "invert",
     "isclose",
     "iscomplexobj",
@@ -482,6 +497,7 @@ __all__ = [
     "negative",
     "newaxis",
     "nextafter",
+    "nonzero",
     "not_equal",
     "ones",
     "ones_like",
@@ -499,6 +515,8 @@ __all__ = [
     "prod",
     "profile",
     "ptp",
+    "put",
+    "put_along_axis",
     "quantile",
     "rad2deg",
     "radians",
@@ -507,6 +525,7 @@ __all__ = [
     "real",
     "reciprocal",
     "remainder",
+    "repeat",
     "reshape",
     "result_type",
     "right_shift",
@@ -516,6 +535,7 @@ __all__ = [
     "round",
     "save",
     "savez",
+    "searchsorted",
     "shape",
     "shares_memory",
     "sign",
@@ -535,6 +555,8 @@ __all__ = [
     "sum",
     "swapaxes",
     "synchronize",
+    "take",
+    "take_along_axis",
     "tan",
     "tanh",
     "tensordot",

@@ -37,3 +37,15 @@ INLINE bool needs_slow_form(const Geometry *geometry, const Position start,
         VECTORISE                                                              \
         RUN_AT_SPEED(true, geometry, start, length, visit)                     \
     }
+
+INLINE index_t smaller(const index_t a, const index_t b) { return a < b ? a : b; }
+
+// As RUN, for `count` elements from the `first` on, across the ends of rows. `visit(i, out)` is
+// called for the element `walked + i` of them.
+#define WALK(geometry, first, count, visit)                                                 \
+    for (index_t walked = 0, in_run; walked < count; walked += in_run) {                    \
+        const index_t row = (geometry)->axis[RANK - 1].size.value, next = (first) + walked; \
+        const Position start = locate(geometry, RANK, next);                                \
+        in_run = RANK == 1 ? count : smaller(count - walked, row - next % row);             \
+        RUN(geometry, start, in_run, visit)                                                 \
+    }

@@ -1,22 +1,34 @@
 // A fused expression, for one element. Every skeleton is built on `fetch` and `evaluate`.
 //
 // INPUTS(X)   X(kind, name, dtype, view) for each kernel argument. A LOAD is read from a buffer,
-//             a SCALAR is the argument itself, and an INDEX is the argument plus the offset.
+//             a SCALAR is the argument itself, an INDEX is the argument plus the offset, and a
+//             TABLE is the whole buffer.
 // EXPRESSION  statements that compute `out` from `in`, by the functions in cl/math
 // STORED      the dtype of the result that goes to `destination`, if there is one
 // REDUCED     the dtype of the result that is reduced, if there is one
 #pragma once
 #include "fusion/geometry.cl"
+#include "fusion/tables.cl"
 
-#define LOAD_PARAMETER(name, dtype) __global const dtype##_stored *name
+// An input overlaps the destination only where an element is read and then written, and that
+// store depends on that load. On a CPU, `restrict` keeps such a loop vectorised: PoCL otherwise
+// compares the pointers at run time and takes a scalar loop. The GPU skeletons order their loads
+// themselves, and `restrict` would send them through a cache that writes do not update.
+#if CPU_KERNELS
+#define RESTRICT restrict
+#else
+#define RESTRICT
+#endif
+
+#define LOAD_PARAMETER(name, dtype) __global const dtype##_stored *RESTRICT name
 #define SCALAR_PARAMETER(name, dtype) const dtype##_t name
 #define INDEX_PARAMETER SCALAR_PARAMETER
+#define TABLE_PARAMETER LOAD_PARAMETER
 #define PARAMETER(kind, name, dtype, view) , kind##_PARAMETER(name, dtype)
 #define ARGUMENT(kind, name, dtype, view) , name
 
-// No pointer is `restrict`: an in-place operation reads the element that it then writes.
 #ifdef STORED
-#define OPERAND_PARAMETERS , __global JOIN(STORED, _stored) *destination INPUTS(PARAMETER)
+#define OPERAND_PARAMETERS , __global JOIN(STORED, _stored) *RESTRICT destination INPUTS(PARAMETER)
 #define OPERANDS , destination INPUTS(ARGUMENT)
 #define STORE(position, out) destination[(position).at[0]] = JOIN(store_, STORED)((out).stored)
 #else
@@ -26,7 +38,11 @@
 #endif
 
 typedef struct {
-#define FIELD(kind, name, dtype, view) dtype##_t name;
+#define LOAD_FIELD(dtype) dtype##_t
+#define SCALAR_FIELD LOAD_FIELD
+#define INDEX_FIELD LOAD_FIELD
+#define TABLE_FIELD(dtype) dtype##_table
+#define FIELD(kind, name, dtype, view) kind##_FIELD(dtype) name;
     INPUTS(FIELD)
 } Inputs;
 
@@ -37,7 +53,7 @@ typedef struct {
 #ifdef REDUCED
     JOIN(REDUCED, _t) reduced;
 #endif
-    long index;  // For argmin and argmax.
+    long index;  // For argmin and argmax, and for the skeletons in cl/indexing.
     int is_hard;
 } Outputs;
 
@@ -45,6 +61,7 @@ INLINE Inputs fetch(const Position position OPERAND_PARAMETERS) {
     Inputs in;
 #define FETCH_LOAD(name, dtype, view) load_##dtype(name[position.at[view]])
 #define FETCH_SCALAR(name, dtype, view) name
+#define FETCH_TABLE FETCH_SCALAR
 #define FETCH_INDEX(name, dtype, view) name + position.at[view]
 #define FETCH(kind, name, dtype, view) in.name = FETCH_##kind(name, dtype, view);
     INPUTS(FETCH)

@@ -7,9 +7,7 @@
 #include "reduction/common.cl"
 
 #define ACCUMULATE(i, out) \
-    SET_LANE(lane + i, combine(GET_LANE(lane + i), partial(out.reduced, out.index)))
-
-INLINE index_t smaller(const index_t a, const index_t b) { return a < b ? a : b; }
+    SET_LANE(walked + i, combine(GET_LANE(walked + i), partial(out.reduced, out.index)))
 
 __kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void reduce(WORK_PARAMETER RESULT_PARAMETERS OPERAND_PARAMETERS) {
@@ -17,7 +15,6 @@ void reduce(WORK_PARAMETER RESULT_PARAMETERS OPERAND_PARAMETERS) {
     WITH_INDEX(long lane_indices[LANES];)
     const Work work = PASSED_WORK;
     const Geometry *geometry = &work.geometry;
-    const index_t row_length = geometry->axis[RANK - 1].size.value;
     const Box group = split_number(get_global_id(0), work.group_numbering);
     const Box corner = corner_of(&work, group);
     const index_t outers = smaller(work.lanes.outer, work.size.outer - corner.outer);
@@ -31,13 +28,7 @@ void reduce(WORK_PARAMETER RESULT_PARAMETERS OPERAND_PARAMETERS) {
     for (index_t reduced = corner.reduced; reduced < end; reduced += work.lanes.reduced) {
         const index_t first = linear_index(&work, corner.outer, reduced, corner.inner);
         const index_t count = outers * smaller(work.lanes.reduced, end - reduced) * inners;
-        for (index_t lane = 0; lane < count;) {
-            const Position start = locate(geometry, RANK, first + lane);
-            const index_t in_row = RANK == 1 ? count : row_length - (first + lane) % row_length;
-            const index_t length = smaller(count - lane, in_row);
-            RUN(geometry, start, length, ACCUMULATE)
-            lane += length;
-        }
+        WALK(geometry, first, count, ACCUMULATE)
     }
 
     for (index_t live = work.lanes.reduced; live > 1;) {

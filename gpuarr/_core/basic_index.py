@@ -8,11 +8,15 @@ from typing import Any
 
 import numpy as np
 
+from .array import SCALAR, Array
 from .layout import Layout, make_layout
 
 
 def basic_index(layout: Layout, key: Any) -> tuple[Layout, bool]:
-    """The layout of `array[key]`, and whether NumPy would return a scalar for it."""
+    """The layout of `array[key]`, and whether NumPy would return a scalar for it.
+
+    A key that holds an array raises IndexError, like a wrong one.
+    """
     entries = key if type(key) is tuple else (key,)
     if entries and type(entries[0]) is slice and len(entries) <= len(layout.shape):
         try:  # Stencils take the same slices at every step, so those are looked up.
@@ -71,20 +75,24 @@ def _indexed(layout: Layout, entries: tuple[Any, ...]) -> tuple[Layout, bool]:
     return make_layout(tuple(shape), strides, offset, layout.dtype), not (shape or has_ellipsis)
 
 
+def is_integer(entry: Any) -> bool:
+    """Whether an entry of a key is one integer. To NumPy, a bool and a 0-d array are not."""
+    if type(entry) is Array:
+        return entry._access == SCALAR and entry.dtype.kind in "iu"
+    return hasattr(entry, "__index__") and not isinstance(entry, bool | np.bool | np.ndarray)
+
+
 def _axes_indexed(entries: tuple[Any, ...]) -> int:
     return sum(entry is not None and entry is not Ellipsis for entry in entries)
 
 
 def _position(entry: Any, axis: int, size: int) -> int:
-    try:
-        index = None if isinstance(entry, bool | np.bool) else operator.index(entry)
-    except TypeError:
-        index = None
-    if index is None:
+    if type(entry) is not int and not is_integer(entry):
         raise IndexError(
-            f"an index of type {type(entry).__name__} is not supported: use integers, slices, "
-            "`...` and None. In place of a boolean mask, use gpuarr.where."
+            "only integers, slices (`:`), ellipsis (`...`), None and integer or boolean arrays "
+            f"are valid indices, not {type(entry).__name__}"
         )
+    index = operator.index(entry)
     if not -size <= index < size:
         raise IndexError(f"index {index} is out of bounds for axis {axis} with size {size}")
     return index % size

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._kernels import formula as formulas
-from .._kernels.formula import CAST, INDEX, LOAD, SCALAR, Formula
+from .._kernels.formula import CAST, INDEX, LOAD, SCALAR, TABLE, Formula
 from .._kernels.types import DType, as_argument
 from .layout import Layout
 
@@ -52,18 +52,21 @@ Numbers: TypeAlias = tuple[int, ...]
 class Form:
     """A formula and, for each of its inputs, which source it reads and through which view."""
 
-    __slots__ = ("fits", "formula", "loads", "numbers", "views")
+    __slots__ = ("fits", "formula", "inputs", "loads", "numbers", "views")
 
     def __init__(
         self, formula: Formula, numbers: Numbers, views: tuple[Layout | None, ...]
     ) -> None:
         self.formula = formula
         self.numbers = numbers
-        self.views = views
+        self.inputs = tuple(zip(numbers, views, strict=True))
+        kinds = [step.name for step in formula.inputs]
+        self.views = tuple([None if k == TABLE else v for k, v in zip(kinds, views, strict=True)])
+        """Those that a kernel walks. A table's only says which elements might be read."""
         self.loads = [
             (number, view)
-            for step, number, view in zip(formula.inputs, numbers, views, strict=True)
-            if step.name == LOAD and view is not None
+            for kind, (number, view) in zip(kinds, self.inputs, strict=True)
+            if kind in (LOAD, TABLE) and view is not None
         ]
         self.fits = (
             len(formula.steps) <= MAX_STEPS
@@ -92,7 +95,7 @@ def combine_forms(
     inputs: dict[tuple[int, Layout | None], int] = {}
     pieces = []
     for form, renumber in parts:
-        own = zip([renumber[number] for number in form.numbers], form.views, strict=True)
+        own = [(renumber[number], view) for number, view in form.inputs]
         pieces.append((form.formula, tuple([inputs.setdefault(each, len(inputs)) for each in own])))
     formula = formulas.join(*pieces) if name is None else formulas.apply(name, dtypes, *pieces)
     return _form(formula, *zip(*inputs, strict=True))
@@ -151,7 +154,9 @@ def load(block: Block, layout: Layout) -> Node:
 
 def constant(value: np.generic | NDArray[Any]) -> Node:
     """The value of a NumPy scalar or a 0-d array, at every element."""
-    return Node(leaf_form(SCALAR, value.dtype), (Scalar(as_argument(value.dtype)(np.asarray(value)[()])),))
+    return Node(
+        leaf_form(SCALAR, value.dtype), (Scalar(as_argument(value.dtype)(np.asarray(value)[()])),)
+    )
 
 
 def position(layout: Layout) -> Node:
@@ -161,6 +166,11 @@ def position(layout: Layout) -> Node:
 
 def cast(node: Node, dtype: DType) -> Node:
     return node if node.form.formula.dtype == dtype else _combine(CAST, (dtype, dtype), [node])
+
+
+def call(name: str, dtypes: tuple[DType, ...], nodes: Sequence[Node]) -> Node:
+    """A device function of `nodes`. `dtypes` are its arguments' and, last, its result's."""
+    return _combine(name, dtypes, nodes)
 
 
 def join(nodes: Sequence[Node]) -> Node:

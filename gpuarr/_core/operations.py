@@ -14,7 +14,7 @@ from .._runtime.device import context_for
 from . import dtypes, host
 from . import layout as layouts
 from .array import SCALAR, WRITABLE, Array
-from .evaluation import defer, evaluate
+from .evaluation import defer, evaluate, new_block
 from .layout import Layout, Shape
 from .node import Form, Node, Numbers, Scalar, Sources, combine_forms, leaf_form, load, merge
 from .storage import Storage
@@ -70,6 +70,11 @@ def read(array: Array, view: Layout) -> Node:
 def deferred(context: Context, node: Node, layout: Layout, access: int = WRITABLE) -> Array:
     """A new array, in the dense `layout`, that will hold `node`."""
     return Array(Storage(defer(context, layout.nbytes, (node, layout, None))), layout, access)
+
+
+def uninitialised(context: Context, layout: Layout) -> Array:
+    """A new array, in the dense `layout`, with unspecified content."""
+    return Array(Storage(new_block(context, layout.nbytes)), layout)
 
 
 def apply(operation: Operation, *operands: Any) -> Array:

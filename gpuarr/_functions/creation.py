@@ -11,11 +11,9 @@ from numpy.typing import DTypeLike
 
 from .._core import dtypes, host
 from .._core.array import Array
-from .._core.evaluation import new_block
 from .._core.layout import Layout, Shape, dense, named_order
 from .._core.node import constant
-from .._core.operations import deferred
-from .._core.storage import Storage
+from .._core.operations import deferred, uninitialised
 from .._runtime.device import Device, context_for
 from .data_types import converted, warn_if_discarding_imaginary
 from .indexing import assign
@@ -216,10 +214,6 @@ def _like(
         context, model = context_for(device), host.layout_of(x)
     sizes = x.shape if shape is None else shape
     return context, new_layout(context, sizes, dtype, x.dtype, order, model)
-
-
-def uninitialised(context: Context, layout: Layout) -> Array:
-    return Array(Storage(new_block(context, layout.nbytes)), layout)
 
 
 def _full(context: Context, layout: Layout, value: Any) -> Array:

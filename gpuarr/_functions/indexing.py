@@ -11,11 +11,17 @@ from .._core.layout import broadcast, dense, select_axes
 from .._core.node import constant
 from .._core.operations import check_same_device, deferred, read
 from .._core.write import check_writable, write
+from .advanced_index import Key
 from .data_types import warn_if_discarding_imaginary
 
 
 def get_item(array: Array, key: Any) -> Array:
-    layout, is_scalar = basic_index(array._layout, key)
+    try:  # Trying first keeps the question of what kind the key is off the path of slices.
+        layout, is_scalar = basic_index(array._layout, key)
+    except IndexError:
+        layout = None
+    if layout is None:
+        return Key(array, key).read()
     if not is_scalar:
         return array._view(layout)
     # NumPy copies a single element out, which `a[0], a[1] = a[1], a[0]` relies on.
@@ -24,7 +30,13 @@ def get_item(array: Array, key: Any) -> Array:
 
 
 def set_item(array: Array, key: Any, value: Any) -> None:
-    assign(array._view(basic_index(array._layout, key)[0]), value)
+    try:
+        layout = basic_index(array._layout, key)[0]
+    except IndexError:
+        layout = None
+    if layout is None:
+        return Key(array, key).write(value)
+    assign(array._view(layout), value)
 
 
 def assign(target: Array, value: Any, *, may_share: bool = True, lazily: bool = False) -> None:

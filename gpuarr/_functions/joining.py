@@ -14,8 +14,7 @@ from numpy.typing import DTypeLike
 from .._core import dtypes
 from .._core.array import Array
 from .._core.layout import Order, Shape, c_order, dense
-from .._core.operations import as_array, as_arrays
-from .creation import uninitialised
+from .._core.operations import as_array, as_arrays, uninitialised
 from .data_types import check_cast
 from .indexing import assign
 from .manipulation import along, expand_dims, ravel, reshape

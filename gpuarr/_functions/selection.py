@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 
 from .._core.array import Array
-from .._core.operations import Operation, apply
+from .._core.layout import dense
+from .._core.lookup import INDEX_DTYPE, counting
+from .._core.operations import Operation, apply, as_array, uninitialised
+from .._core.scan import compact
 from .._kernels.types import DType
 
 
@@ -20,6 +23,50 @@ def _where_dtypes(condition: Any, *choices: Any) -> tuple[DType, ...]:
 WHERE = Operation("where", _where_dtypes)
 
 
-def where(condition: Any, x1: Any, x2: Any, /) -> Array:
-    """`x1` where `condition` holds, and `x2` elsewhere."""
-    return apply(WHERE, condition, x1, x2)
+@overload
+def where(condition: Any, /) -> tuple[Array, ...]: ...
+@overload
+def where(condition: Any, x1: Any, x2: Any, /) -> Array: ...
+def where(condition: Any, x1: Any = None, x2: Any = None, /) -> Array | tuple[Array, ...]:
+    """`x1` where `condition` holds, and `x2` elsewhere. Without them, `nonzero(condition)`."""
+    if x1 is not None and x2 is not None:
+        return apply(WHERE, condition, x1, x2)
+    if x1 is not None or x2 is not None:
+        raise ValueError("either both or neither of x1 and x2 should be given")
+    return nonzero(condition)
+
+
+def nonzero(x: Any, /) -> tuple[Array, ...]:
+    """For each axis, the indices of the elements that are not zero. Waits for the device."""
+    array = as_array(x)
+    if not array.ndim:
+        raise ValueError("Calling nonzero on 0d arrays is not allowed. Use x[None].nonzero().")
+    rest, indices = flatnonzero(array), []
+    for size in array.shape[:0:-1]:
+        indices.append(rest % size)
+        rest = rest // size
+    return rest, *indices[::-1]
+
+
+def flatnonzero(x: Any, /) -> Array:
+    """The indices, in the flattened array, of the elements that are not zero."""
+    array = as_array(x)
+    return compact(counting(array, array.shape), array.astype(bool, copy=False))
+
+
+def argwhere(x: Any, /) -> Array:
+    """The indices of the elements that are not zero, one row for each element."""
+    array = as_array(x)
+    columns = nonzero(array if array.ndim else array[None])
+    layout = dense((columns[0].size, array.ndim), INDEX_DTYPE, (1, 0))
+    result = uninitialised(array._storage.block.context, layout)
+    for axis in range(array.ndim):
+        result[:, axis] = columns[axis]
+    return result
+
+
+def count_nonzero(
+    x: Any, /, axis: int | tuple[int, ...] | None = None, *, keepdims: bool = False
+) -> Array:
+    """How many elements are not zero."""
+    return as_array(x).astype(bool, copy=False).sum(axis, keepdims=keepdims)

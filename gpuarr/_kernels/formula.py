@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from .types import DType
 
-# The three kinds of input.
-LOAD, SCALAR, INDEX = "LOAD", "SCALAR", "INDEX"
+# The kinds of input; see `cl/fusion/expression.cl`.
+LOAD, SCALAR, INDEX, TABLE = INPUT_KINDS = "LOAD", "SCALAR", "INDEX", "TABLE"
 CAST = "cast"
 
 Slots = tuple[int, ...]
@@ -32,7 +32,7 @@ class Formula:
         self.steps = steps
         self.outputs = outputs
         self.dtype = steps[outputs[0]].dtype
-        inputs = (step for step in steps if step.name in (LOAD, SCALAR, INDEX))
+        inputs = (step for step in steps if step.name in INPUT_KINDS)
         self.inputs = tuple(sorted(inputs, key=lambda step: step.arguments))
 
     @property
@@ -89,7 +89,7 @@ class _Builder:
     def include(self, formula: Formula, slots: Slots) -> list[int]:
         moved: list[int] = []
         for name, dtype, arguments in formula.steps:
-            renumber = slots if name in (LOAD, SCALAR, INDEX) else moved
+            renumber = slots if name in INPUT_KINDS else moved
             moved.append(self.add(Step(name, dtype, tuple(renumber[a] for a in arguments))))
         return [moved[output] for output in formula.outputs]
 

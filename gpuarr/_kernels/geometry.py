@@ -24,6 +24,14 @@ class View(Protocol):
     def offset(self) -> int: ...
 
 
+class Contiguous(NamedTuple):
+    """A whole buffer, as a vector."""
+
+    shape: tuple[int, ...]
+    strides: tuple[int, ...] = (1,)
+    offset: int = 0
+
+
 class Axis(NamedTuple):
     size: int
     strides: tuple[int, ...]
@@ -50,6 +58,14 @@ class Geometry(NamedTuple):
         # A single element counts as contiguous, so that it needs no kernel of its own.
         axes = axes or [Axis(1, (1,) * len(views))]
         return cls(tuple([view.offset for view in views]), tuple(axes))
+
+    @classmethod
+    def of_inputs(cls, views: Sequence[View | None], order: Iterable[int], count: int) -> Geometry:
+        """For a kernel that stores through no view. Any other can stand in for the destination."""
+        walked = [view for view in views if view is not None]
+        return (
+            cls.of([walked[0], *walked], order) if walked else cls.of([Contiguous((count,))], [0])
+        )
 
     @property
     def count(self) -> int:  # type: ignore[override]

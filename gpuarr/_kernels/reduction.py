@@ -13,7 +13,7 @@ from . import formula as formulas
 from .description import Reducing
 from .formula import LOAD, Formula
 from .fused import Launch, Variant, fused_kernel
-from .geometry import Geometry, View, divisor_fields
+from .geometry import Contiguous, Geometry, View, divisor_fields
 from .types import DType, ceil_div, code, value_dtype
 
 if TYPE_CHECKING:
@@ -40,12 +40,6 @@ class Reduction(NamedTuple):
     size: Box
     order: tuple[int, ...]
     """The axes of the views that make up `size`, outermost first."""
-
-
-class _Contiguous(NamedTuple):
-    shape: tuple[int, ...]
-    strides: tuple[int, ...] = (1,)
-    offset: int = 0
 
 
 class _Pass(NamedTuple):
@@ -84,11 +78,10 @@ def _plan(
     stored: View | None,
 ) -> tuple[_Pass, ...]:
     size = reduction.size
-    walked = [view for view in views if view is not None]
-    if stored is None and not walked:
-        geometry = Geometry.of([_Contiguous((math.prod(size),))], (0,))
-    else:  # Without a store, any view can stand in for the destination.
-        geometry = Geometry.of([walked[0] if stored is None else stored, *walked], reduction.order)
+    if stored is None:
+        geometry = Geometry.of_inputs(views, reduction.order, math.prod(size))
+    else:
+        geometry = Geometry.of([stored, *filter(None, views)], reduction.order)
 
     roles = ("stored",) * (stored is not None) + ("reduced",) + ("index",) * reduction.finds_index
     dtypes = [formula.steps[output].dtype for output in formula.outputs[stored is not None :]]
@@ -102,7 +95,10 @@ def _plan(
     variant = Variant.of(context, file, "reduce", formula, roles, geometry, options)
     kernel = fused_kernel(context, variant)
 
-    lanes, depth = _cpu_lanes(size) if for_cpu else _gpu_lanes(size, kernel.group_size)
+    if for_cpu:
+        lanes, depth = _cpu_lanes(size)
+    else:
+        lanes, depth = _gpu_lanes(size, kernel.group_size, dtypes[0].itemsize)
     groups = Box(
         ceil_div(size.outer, lanes.outer),
         ceil_div(size.reduced, lanes.reduced * depth),
@@ -111,7 +107,7 @@ def _plan(
     partials = size._replace(reduced=groups.reduced)
     numbering = [field for count in (*lanes[1:], *groups[1:]) for field in divisor_fields(count)]
     result_bytes = tuple(math.prod(partials) * dtype.itemsize for dtype in dtypes)
-    merges_parts = isinstance(views[0], _Contiguous)
+    merges_parts = isinstance(views[0], Contiguous)
     reducing = Reducing(reduction.function, stored is not None, merges_parts, sum(result_bytes))
     this = _Pass(
         kernel.bind(geometry, (*size, *lanes, *numbering, depth), math.prod(groups), reducing),
@@ -121,13 +117,15 @@ def _plan(
     if partials.reduced == 1:
         return (this,)
     loads = formulas.join(*((formulas.leaf(LOAD, d), (slot,)) for slot, d in enumerate(dtypes)))
-    flat = (_Contiguous((math.prod(partials),)),) * len(dtypes)
+    flat = (Contiguous((math.prod(partials),)),) * len(dtypes)
     return (this, *_plan(context, reduction._replace(size=partials, order=(0,)), loads, flat, None))
 
 
 def _unroll(formula: Formula) -> int:
     loaded = sum(step.dtype.itemsize for step in formula.inputs if step.name == LOAD)
-    return 8 if loaded <= 8 and len(formula.steps) <= 16 else 4 if loaded <= 32 else 2
+    if loaded <= 8 and len(formula.steps) <= 16:
+        return 16 if loaded <= 4 else 8
+    return 4 if loaded <= 32 else 2
 
 
 def _cpu_lanes(size: Box) -> tuple[Box, int]:
@@ -140,7 +138,7 @@ def _cpu_lanes(size: Box) -> tuple[Box, int]:
     return Box(1, 1, min(size.inner, _CPU_LANES)), _MAX_DEPTH
 
 
-def _gpu_lanes(size: Box, group_size: int) -> tuple[Box, int]:
+def _gpu_lanes(size: Box, group_size: int, itemsize: int) -> tuple[Box, int]:
     """Lanes that read neighbouring elements and have a few each, and the depth."""
     least_inner = min(size.inner if size.inner <= 64 else 32, group_size)
     reduced = max(1, min(size.reduced // 8, group_size // least_inner))
@@ -149,8 +147,10 @@ def _gpu_lanes(size: Box, group_size: int) -> tuple[Box, int]:
     inner = min(size.inner, group_size // reduced)
     lanes = Box(group_size // (reduced * inner), reduced, inner)
 
-    whole = ceil_div(size.reduced, reduced)
-    depth = min(_MAX_DEPTH, max(16, math.prod(size) // (group_size * _GPU_GROUPS) // 8 * 8))
+    whole, least_depth = ceil_div(size.reduced, reduced), 32 if itemsize <= 4 else 16
+    depth = min(
+        _MAX_DEPTH, max(least_depth, math.prod(size) // (group_size * _GPU_GROUPS) // 16 * 16)
+    )
     # A somewhat longer walk is cheaper than another pass.
     return lanes, whole if whole <= max(depth, _MAX_DEPTH // 2) else depth
 

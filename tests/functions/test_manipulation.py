@@ -68,12 +68,6 @@ def test_errors_are_numpy_s_and_raised_at_the_call(call):
         call(ga, ga.asarray(DATA))
 
 
-@pytest.mark.parametrize("key", [True, [0, 1], np.array([0]), DATA > 0])
-def test_advanced_indices_are_refused(key):
-    with pytest.raises(IndexError, match="not supported"):
-        ga.asarray(DATA)[key]
-
-
 @pytest.mark.parametrize(
     "data",
     [DATA, DATA[0, 0, 0, 0, ...], np.zeros((2, 0), "f"), np.arange(9e3, dtype="f").reshape(3, -1)],

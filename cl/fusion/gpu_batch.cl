@@ -1,0 +1,28 @@
+// What the GPU skeletons for scans and indexing share: an item evaluates a batch of elements.
+//
+// BATCH  elements whose loads an item has in flight at once
+#pragma once
+#include "fusion/expression.cl"
+
+#define EACH_ELEMENT _Pragma("unroll") for (int e = 0; e < BATCH; e++)
+#define TILE (GROUP_SIZE * BATCH)
+
+// The elements `origin + stride * n`, for n = first, first + apart, ... Those past `last` repeat
+// it, so that no load needs a branch.
+INLINE void evaluate_batch(Outputs *out, const Geometry *geometry, const index_t origin,
+                           const index_t stride, const index_t first, const index_t apart,
+                           const index_t last OPERAND_PARAMETERS) {
+    Inputs in[BATCH];
+    EACH_ELEMENT {
+        const index_t linear = origin + stride * min(first + e * apart, last);
+        in[e] = fetch(locate(geometry, RANK, linear) OPERANDS);
+    }
+    EACH_ELEMENT out[e] = evaluate(in[e], false);
+}
+
+// A tile of `count` elements from `origin` on. Neighbouring items take neighbouring elements, and
+// an item's e-th is number IN_TILE.
+#define IN_TILE (e * GROUP_SIZE + (int)get_local_id(0))
+#define EVALUATE_TILE(out, geometry, origin, count) \
+    Outputs out[BATCH];                             \
+    evaluate_batch(out, geometry, origin, 1, get_local_id(0), GROUP_SIZE, (count) - 1 OPERANDS);
