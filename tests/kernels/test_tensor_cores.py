@@ -1,10 +1,11 @@
-"""The NVIDIA path. Only the tests that take `cores` or `split` need tensor cores."""
+"""The NVIDIA path. The tests that take `context`, `cores` or `split` need tensor cores."""
 
 import functools
 
 import numpy as np
 import pytest
 
+import gpuarr as ga
 from gpuarr._kernels.matmul import nvidia
 from gpuarr._kernels.matmul.nvidia import launch, self_check, variants
 from gpuarr._kernels.matmul.product import Matrices, Product
@@ -22,7 +23,7 @@ LARGEST = np.finfo(np.float32).max
 
 
 def variant_for(capability, name):
-    return variants.choose(capability, *FORMATS[name])
+    return next(iter(variants.offered(capability, *FORMATS[name])), None)
 
 
 def owner(view):
@@ -63,7 +64,7 @@ def forget_plans():
 
 @pytest.fixture
 def any_shape(monkeypatch):
-    monkeypatch.setattr(variants, "pays", lambda *arguments: True)
+    monkeypatch.setattr(variants, "fastest", lambda candidates, *_: candidates[0])
 
 
 @pytest.fixture(params=[(9, 0), (8, 0)], ids=["9.0", "8.0"])
@@ -94,9 +95,12 @@ class Cores:
         np.testing.assert_array_equal(result, expected.astype(self.dtype))
 
 
-@pytest.fixture(params=FORMATS)
-def cores(request, context, rng):
-    return Cores(context, request.param, rng)
+@pytest.fixture(params=[*FORMATS, "float64 small tiles"])
+def cores(request, context, rng, monkeypatch):
+    name, *small_tiles = request.param.split()
+    if small_tiles:
+        monkeypatch.setattr(variants, "fastest", lambda candidates, *_: candidates[-1])
+    return Cores(context, name, rng)
 
 
 @pytest.fixture
@@ -150,7 +154,7 @@ def test_stacks_and_repeated_operands(cores):
     cores.check(a, b, cores.integers(130, 264, 3).transpose(2, 0, 1), beta=1)
 
 
-@pytest.mark.parametrize("n", [256, 261])
+@pytest.mark.parametrize("n", [256, 261, 264])
 @pytest.mark.parametrize(("alpha", "beta"), [(-0.5, 0), (2, -3), (0, 1)])
 def test_alpha_and_beta(cores, n, alpha, beta):
     c = cores.integers(140, n) if beta else np.full((140, n), np.nan, cores.dtype)
@@ -202,6 +206,13 @@ def spread(rng, shape, low, high):
     return rng.choice([-1, 1], shape) * 2 ** rng.uniform(low, high, shape)
 
 
+def error_ratio(a, b, ours, ieee):
+    """Each result's error counts relative to the size of its terms, so that none drowns others."""
+    a, b = a.astype(float), b.astype(float)
+    exact, scale = a @ b, abs(a) @ abs(b)
+    return np.linalg.norm((ours - exact) / scale) / np.linalg.norm((ieee - exact) / scale)
+
+
 SPLIT_DATA = {
     "normal": lambda rng, a, b: (rng.normal(size=a), rng.normal(size=b)),
     "positive": lambda rng, a, b: (rng.random(a), rng.random(b)),
@@ -221,10 +232,23 @@ SPLIT_DATA = {
 @pytest.mark.parametrize("data", SPLIT_DATA)
 def test_split_errs_at_most_twice_as_much_as_ieee(split, rng, data, k):
     a, b = (x.astype(np.float32) for x in SPLIT_DATA[data](rng, (48, k), (k, 48)))
-    exact, scale = a.astype(float) @ b.astype(float), abs(a).astype(float) @ abs(b).astype(float)
-    ours, ieee = (np.linalg.norm((x - exact) / scale) for x in (split(a, b), in_order(a, b)))
-    print("RATIO", data, k, round(ours / ieee, 2))
-    assert ours <= 2 * ieee
+    assert error_ratio(a, b, split(a, b), in_order(a, b)) <= 2
+
+
+@pytest.mark.parametrize("data", SPLIT_DATA)
+def test_split_keeps_its_bound_against_the_portable_kernel(rng, data):
+    """The portable kernel is at its most accurate on few tiles, where it cuts k into pieces."""
+    device = current_device()._capabilities
+    offers = variants.offered(device.cuda_capability, *FORMATS["split"])
+    if not offers:
+        pytest.skip("needs an NVIDIA card of compute capability 8.0 or 9.0")
+    shapes = (variants.Shape(1, side, side, 2048) for side in range(128, 8192, 64))
+    _, m, n, k, *_ = next(s for s in shapes if variants.fastest(offers, s, device.compute_units))
+    a, b = (x.astype(np.float32) for x in SPLIT_DATA[data](rng, (m, k), (k, n)))
+    with profile() as counts:
+        ours = np.asarray(ga.matmul(ga.asarray(a), ga.asarray(b), precision="split"))
+    assert "pack" in {each.name for each in counts._records}
+    assert error_ratio(a, b, ours, np.asarray(ga.asarray(a) @ ga.asarray(b))) <= 2
 
 
 def test_split_loses_no_digit_of_an_input(split, rng):
@@ -283,12 +307,36 @@ def test_choice_by_compute_capability(capability, instructions):
 
 
 def test_precision_concerns_only_float32():
-    assert variants.choose((9, 0), np.dtype(np.float32), "ieee") is None
+    def formats(dtype, precision):
+        return {each.format for each in variants.offered((9, 0), np.dtype(dtype), precision)}
+
+    assert not formats("float32", "ieee")
     for precision in "ieee", "split", "tf32":
-        assert variants.choose((9, 0), np.dtype(np.float64), precision).format == "float64"
-        assert variants.choose((9, 0), np.dtype(np.float16), precision).format == "float16"
-        for dtype in np.complex64, np.complex128, np.int32, np.bool_:
-            assert variants.choose((9, 0), np.dtype(dtype), precision) is None
+        for dtype in "float16", "float64":
+            assert formats(dtype, precision) == {dtype}
+        for dtype in "complex64", "complex128", "int32", "bool":
+            assert not formats(dtype, precision)
+
+
+@pytest.mark.parametrize(
+    ("sizes", "tile_columns"),
+    [
+        ((1, 4096, 4096, 4096), [256, 256, 128, 128]),
+        ((1, 1024, 1024, 1024), [256, 256, 128, 64]),
+        ((1, 512, 512, 16384), [256, None, None, None]),
+        ((1, 16384, 64, 1024), [256, None, None, 64]),
+        ((1, 2048, 2048, 2**16), [256, 256, 128, 128]),
+        ((1, 2048, 2048, 2**16 + 1), [None, None, 128, 128]),
+        ((1, 128, 128, 128), [None] * 4),
+        ((1, 64, 64, 10**6), [None] * 4),
+        ((10**5, 8, 8, 8), [None] * 4),
+        ((1, 2**31, 256, 256), [None] * 4),
+    ],
+)
+def test_choice_by_shape_on_an_h100(sizes, tile_columns):
+    offers = (variants.offered((9, 0), *FORMATS[name]) for name in FORMATS)
+    chosen = (variants.fastest(each, variants.Shape(*sizes), 132) for each in offers)
+    assert [each and each.tile[1] for each in chosen] == tile_columns
 
 
 def test_enable_wgmma_retargets_and_uncomments():
@@ -382,7 +430,10 @@ def portable_part():
         kernels = (kernel, None, None) if name == "pack" else (None, None, kernel)
         product = describe(context, a, b, c, **scalars)
         plan = launch.make_plan(variant, launch.Kernels(*kernels), launch.shape_of(product))
-        scratch, host = launch.allocate_scratch(context, plan), np.full(plan.scratch_bytes, 255, "B")
+        scratch, host = (
+            launch.allocate_scratch(context, plan),
+            np.full(plan.scratch_bytes, 255, "B"),
+        )
         host[: len(flags)] = flags
         context.upload(scratch, host)
         launch.run(plan, product, scratch)

@@ -16,8 +16,9 @@ INLINE void start_step(Sums *sums, uint a, uint b) {
     open_batch();
     uint started = 0;
     UNROLL for (int slice = 0; slice < SLICES; slice++) {
-#define CORRECT(left, right) \
-    start_product(sums->corrections, describe(a, left, slice), describe(b, right, slice), started++);
+#define CORRECT(left, right)                                                              \
+    start_product(sums->corrections, describe(a, left, slice), describe(b, right, slice), \
+                  started++);
         EACH_CORRECTION(CORRECT)
         start_product(sums->leading, describe(a, HIGH, slice), describe(b, HIGH, slice), slice);
     }

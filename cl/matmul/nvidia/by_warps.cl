@@ -4,7 +4,7 @@
 // step to local memory (open_feed, start_copy), and how a warp reads and multiplies the SLICES of
 // a step (read_slice, multiply_strip).
 
-// Closes the copies of a step, and waits until only those of the latest `steps` are unfinished.
+// One marks the end of a step's copies. The other waits for all but those of the latest `steps`.
 #define CLOSE_COPIES() asm volatile("cp.async.commit_group;" : : : "memory")
 #define AWAIT_COPIES(steps) asm volatile("cp.async.wait_group %0;" : : "n"(steps) : "memory")
 
@@ -37,7 +37,7 @@ KERNEL(GROUP_SIZE) multiply_by_warps(ARGUMENTS) {
         AWAIT_COPIES(STAGES - 2);
         barrier(CLK_LOCAL_MEM_FENCE);
         UNROLL for (int slice = 0; slice < SLICES; slice++) {
-            Slice next = read_slice(stages[current], row, column, slice);
+            Slice next = read_slice(stages[current], feed, row, column, slice);
             UNROLL for (int strip = 0; strip < STRIPS; strip++) {
                 start_portion(stages[spare], feed, step + STAGES - 1, slice * STRIPS + strip);
                 multiply_strip(sums + strip * STRIP_SUMS, &held, strip);

@@ -30,9 +30,10 @@ INLINE bool hand_over_to_plain(__global uint4 *scratch, const float *sums) {
 #define CHUNK_SUM(sums, chunk, i) (sums)[((chunk) * CHUNK_VALUES + (i)) / 2 * 4 + (i) % 2]
 #define CHUNK_GAP (4 * CHUNK_VALUES)
 
-INLINE void store_chunks(__global stored_t *first, const value_t *sums, value_t alpha,
-                         value_t beta) {
+INLINE void store_chunks(__global stored_t *first, int columns_left, const value_t *sums,
+                         value_t alpha, value_t beta) {
     UNROLL for (int chunk = 0; chunk < WARP_COLUMNS / CHUNK_GAP; chunk++) {
+        if (chunk * CHUNK_GAP >= columns_left) continue;
         __global uint4 *target = (__global uint4 *)(first + chunk * CHUNK_GAP);
         uint4 old = beta == 0 ? (uint4)0 : *target;
         stored_t results[CHUNK_VALUES];
@@ -59,17 +60,17 @@ INLINE void store_sums(__global stored_t *c, __global uint4 *scratch, const Plan
     if (hand_over_to_plain(scratch, sums)) return;
 #endif
     int lane = get_local_id(0) % 32, column = corner.column + lane % 4 * CHUNK_VALUES;
-    bool in_chunks = has_whole_chunks(plan.c) && corner.column + WARP_COLUMNS <= plan.n;
+    bool in_chunks = has_whole_chunks(plan.c) && plan.n % CHUNK_VALUES == 0;
     value_t alpha = plan.alpha, beta = plan.beta;
-    UNROLL for (int eighth = 0; eighth < WARP_ROWS / 8; eighth++) {
-        int row = corner.row + 8 * eighth + lane / 4;
+    UNROLL for (int octet = 0; octet < WARP_ROWS / 8; octet++) {
+        int row = corner.row + 8 * octet + lane / 4;
         __global stored_t *first = c + position(plan.c, corner.matrix, row, column);
-        const value_t *row_sums = sums + eighth / 2 * STRIP_SUMS + eighth % 2 * 2;
+        const value_t *row_sums = sums + octet / 2 * STRIP_SUMS + octet % 2 * 2;
         if (row >= plan.m) continue;
-        if (in_chunks && beta == 0)
-            store_chunks(first, row_sums, alpha, 0);
+        if (in_chunks && beta == 0)  // The usual case gets code of its own, which never reads c.
+            store_chunks(first, plan.n - column, row_sums, alpha, 0);
         else if (in_chunks)
-            store_chunks(first, row_sums, alpha, beta);
+            store_chunks(first, plan.n - column, row_sums, alpha, beta);
         else
             store_singly(first, plan.c.column_stride, plan.n - column, row_sums, alpha, beta);
     }

@@ -7,37 +7,42 @@
 
 #define STAGE_BYTES ((TILE_ROWS + TILE_COLUMNS) * STEP_DEPTH * 8)
 
-// An item copies one value from each of the rows that are this far apart.
-#define ROW_GAP (GROUP_SIZE / STEP_DEPTH)
+// Local memory holds blocks of 16 rows by 16 values of k. A block is made of lines that follow the
+// operand's shorter stride: scattering the values of a cache line would make the copy much slower.
+#define BLOCK 256
 
-// Half a warp reads 4 values from each of 4 rows. The xor puts them in different banks.
-INLINE uint value_index(uint row, uint depth) { return row * STEP_DEPTH + (depth ^ row % 4 * 4); }
+// The group copies one block at a time, a value for each item.
+#define COPIES ((TILE_ROWS + TILE_COLUMNS) / 16)
+#if GROUP_SIZE != BLOCK || STEP_DEPTH != 16
+#error The group and the step must match a block.
+#endif
 
+// Half a warp reads 4 values from each of 4 lines. The xor puts them in different banks.
+INLINE uint value_index(uint line, uint place) { return line * 16 + (place ^ line % 4 * 4); }
+
+// An item's share in copying an operand.
 typedef struct {
     const __global double *first;
-    long row_gap, step_stride;
+    long block_stride, step_stride;
     int rows_left, depth_left;
-    uint target;
+    bool along_k;
 } Share;
 
 typedef struct {
     Share a, b;
 } Feed;
 
-// The item's share of an operand. Neighbouring items follow the shorter stride.
 INLINE Share share_of(const __global double *values, Layout layout, int matrix, int top, int rows,
                       int k) {
-    int item = get_local_id(0), row = item / STEP_DEPTH, depth = item % STEP_DEPTH;
-    if (abs(layout.column_stride) > abs(layout.row_stride)) {
-        row = item / 16 % (ROW_GAP / 4) * 4 + item % 4;
-        depth = item / (4 * ROW_GAP) * 4 + item / 4 % 4;
-    }
-    Share share = {values + position(layout, matrix, top + row, depth),
-                   ROW_GAP * layout.row_stride,
+    bool along_k = runs_along_k(layout);
+    int line = get_local_id(0) / 16, place = get_local_id(0) % 16;
+    int row = top + (along_k ? line : place), depth = along_k ? place : line;
+    Share share = {values + position(layout, matrix, row, depth),
+                   16 * layout.row_stride,
                    STEP_DEPTH * layout.column_stride,
-                   rows - top - row,
+                   rows - row,
                    k - depth,
-                   8 * value_index(row, depth)};
+                   along_k};
     return share;
 }
 
@@ -48,22 +53,20 @@ INLINE Feed open_feed(const __global double *a, const __global double *b, __glob
     return feed;
 }
 
-#define COPIES ((TILE_ROWS + TILE_COLUMNS) / ROW_GAP)
-
 // Beyond the edge of the operand, this reads nothing and writes a zero.
 INLINE void start_value_copy(uint target, Share share, int step, int row) {
     int rows_left = step * STEP_DEPTH < share.depth_left ? share.rows_left : 0;
     const __global double *source =
-        share.first + step * share.step_stride + row / ROW_GAP * share.row_gap;
+        share.first + step * share.step_stride + row / 16 * share.block_stride;
     asm volatile("{ .reg .pred outside; setp.ge.s32 outside, %2, %3;"
                  "  cp.async.ca.shared.global [%0], [%1], 8, outside; }"
-                 : : "r"(target + share.target), "l"(source), "r"(row), "r"(rows_left)
-                 : "memory");
+                 : : "r"(target), "l"(source), "r"(row), "r"(rows_left) : "memory");
 }
 
 INLINE void start_copy(uint stage, Feed feed, int step, int copy) {
-    int row = copy * ROW_GAP;
-    uint target = stage + 8 * value_index(row, 0);
+    uint item = get_local_id(0);
+    int row = copy * 16;
+    uint target = stage + 8 * value_index(item / 16, item % 16) + 8 * row * STEP_DEPTH;
     if (row < TILE_ROWS)
         start_value_copy(target, feed.a, step, row);
     else
@@ -77,14 +80,20 @@ typedef struct {
     double a[2 * STRIPS], b[FRAGMENTS];
 } Slice;
 
-INLINE Slice read_slice(const __local uint4 *stage, uint row, uint column, int index) {
-    uint lane = get_local_id(0) % 32, own = value_index(lane / 4, 4 * index + lane % 4);
-    const __local double *a = (const __local double *)stage + (row * STEP_DEPTH + own);
-    const __local double *b =
-        (const __local double *)stage + ((TILE_ROWS + column) * STEP_DEPTH + own);
+// The lane's value from rows 8 * index to 8 * index + 7.
+INLINE double read_value(const __local double *blocks, bool along_k, int slice, int index) {
+    uint lane = get_local_id(0) % 32, row = index % 2 * 8 + lane / 4, depth = slice * 4 + lane % 4;
+    blocks += along_k ? value_index(row, depth) : value_index(depth, row);
+    return blocks[index / 2 * BLOCK];
+}
+
+INLINE Slice read_slice(const __local uint4 *stage, Feed feed, uint row, uint column, int index) {
+    const __local double *a = (const __local double *)stage + row * STEP_DEPTH;
+    const __local double *b = (const __local double *)stage + (TILE_ROWS + column) * STEP_DEPTH;
     Slice slice;
-    UNROLL for (int i = 0; i < FRAGMENTS; i++) slice.b[i] = b[value_index(8 * i, 0)];
-    UNROLL for (int i = 0; i < 2 * STRIPS; i++) slice.a[i] = a[value_index(8 * i, 0)];
+    UNROLL for (int i = 0; i < FRAGMENTS; i++) slice.b[i] = read_value(b, feed.b.along_k, index, i);
+    UNROLL for (int i = 0; i < 2 * STRIPS; i++)
+        slice.a[i] = read_value(a, feed.a.along_k, index, i);
     return slice;
 }
 

@@ -28,7 +28,7 @@ INLINE void start_copy(uint stage, Feed feed, int step, int copy) {
                                        : feed.b + step * feed.b_stride + (chunk - A_CHUNKS);
     uint target = stage + 16 * (uint)get_local_id(0) + 16 * chunk;
     asm volatile("cp.async.cg.shared.global [%0], [%1], 16;"
-                     : : "r"(target), "l"(source) : "memory");
+                 : : "r"(target), "l"(source) : "memory");
 }
 
 typedef struct {
@@ -44,7 +44,7 @@ INLINE uint4 read_fragments(const __local uint4 *chunk) {
     return (uint4)(x, y, z, w);
 }
 
-INLINE Slice read_slice(const __local uint4 *stage, uint row, uint column, int index) {
+INLINE Slice read_slice(const __local uint4 *stage, Feed feed, uint row, uint column, int index) {
     uint lane = get_local_id(0) % 32;
     const __local uint4 *a = stage + chunk_index(row + lane % 16, 0, lane / 16);
     const __local uint4 *b =

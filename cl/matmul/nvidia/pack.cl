@@ -106,7 +106,7 @@ KERNEL(256) pack(ARGUMENTS) {
 
     // Neighbouring items, and neighbouring groups, follow the operand's shorter stride.
     uint place, chunk;
-    if (abs(layout.column_stride) <= abs(layout.row_stride)) {
+    if (runs_along_k(layout)) {
         place = block / across * BLOCK_ROWS + item / 64 * 8 + item % 8;
         chunk = block % across * BLOCK_CHUNKS + item / 8 % 8;
     } else {

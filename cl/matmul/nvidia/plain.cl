@@ -10,7 +10,7 @@
 INLINE void load_panel(__local float4 *panel, const __global float *first, Layout layout,
                        int rows_left, int depth_left) {
     int item = get_local_id(0);
-    bool along_k = abs(layout.column_stride) <= abs(layout.row_stride);
+    bool along_k = runs_along_k(layout);
     int top = along_k ? item / DEPTH : item % 16, depth = along_k ? item % DEPTH : item / 16;
     first += top * layout.row_stride + depth * layout.column_stride;
     UNROLL for (int row = 0; row < SIDE; row += 16)

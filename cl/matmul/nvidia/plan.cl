@@ -4,6 +4,7 @@
 //   DTYPE                     f16, f32 or f64
 //   FLOAT16, TF32, SPLIT      which of the packed formats is multiplied, if any
 //   TILE_ROWS, TILE_COLUMNS   the part of c that one group of GROUP_SIZE items computes
+//   WARP_ROWS, WARP_COLUMNS   the part of a tile that one warp of 32 items computes
 //   STEP_DEPTH                how far along k one step of the main loop goes
 //   STAGES                    how many steps fit in local memory
 #pragma once
@@ -43,6 +44,11 @@ typedef struct {
 INLINE long position(Layout layout, int matrix, int row, int column) {
     return layout.offset + matrix * layout.batch_stride + row * layout.row_stride +
            column * layout.column_stride;
+}
+
+// Whether an operand's shorter stride, which neighbouring items should follow, is that of k.
+INLINE bool runs_along_k(Layout layout) {
+    return abs(layout.column_stride) <= abs(layout.row_stride);
 }
 
 typedef struct {

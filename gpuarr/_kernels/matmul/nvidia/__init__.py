@@ -44,8 +44,9 @@ def _plan(
 ) -> launch.Plan | str | None:
     """The plan, or why the variant that suits cannot be used, or None if none suits."""
     device = context.capabilities
-    variant = variants.choose(device.cuda_capability, dtype, precision)
-    if variant is None or not variants.pays(variant, shape, device.compute_units):
+    candidates = variants.offered(device.cuda_capability, dtype, precision)
+    variant = variants.fastest(candidates, shape, device.compute_units)
+    if variant is None:
         return None
     kernels = _checked_kernels(context, variant)
     return kernels if isinstance(kernels, str) else launch.make_plan(variant, kernels, shape)

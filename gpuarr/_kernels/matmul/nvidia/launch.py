@@ -6,6 +6,7 @@ import struct
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...types import ceil_div
+from ..plan import round_up
 from ..product import Product
 from .variants import Shape, Variant, enable_wgmma
 
@@ -69,26 +70,16 @@ def _paths(*names: str) -> list[str]:
 
 def make_plan(variant: Variant, kernels: Kernels, shape: Shape) -> Plan:
     tiles = variant.count_tiles(shape)
-    steps = ceil_div(shape.k, variant.step_depth)
+    depth = shape.k
     a = b = _Packed()
     end = 0
     if variant.is_packed:
-        block_depth = _BLOCK_CHUNKS * (4 if variant.format == "tf32" else 8)
-        depth_blocks = ceil_div(shape.k, block_depth)
-        steps = depth_blocks * block_depth // variant.step_depth
-
-        def place(offset: int, rows: int, tile_rows: int, repeats: bool) -> tuple[_Packed, int]:
-            rows = ceil_div(rows, tile_rows) * tile_rows
-            step_stride = rows * variant.row_bytes // _CHUNK_BYTES
-            size, count = steps * step_stride, 1 if repeats else shape.batch
-            down = rows // _BLOCK_ROWS
-            blocks = count * down * depth_blocks
-            packed = _Packed(offset, 0 if repeats else size, step_stride, down, blocks)
-            return packed, offset + count * size
-
+        depth = round_up(depth, _block_depth(variant))
         # The tiles' flags come first, padded so that the operands start on a cache line.
-        a, end = place(ceil_div(tiles, 128) * 8, shape.m, variant.tile[0], shape.repeats_a)
-        b, end = place(end, shape.n, variant.tile[1], shape.repeats_b)
+        end = round_up(tiles, 128) // _CHUNK_BYTES
+        m, n = round_up(shape.m, variant.tile[0]), round_up(shape.n, variant.tile[1])
+        a, end = _place(variant, end, 1 if shape.repeats_a else shape.batch, m, depth)
+        b, end = _place(variant, end, 1 if shape.repeats_b else shape.batch, n, depth)
 
     grids = (a.blocks + b.blocks, _PLAIN_GROUP), (tiles, variant.group_size), (tiles, _PLAIN_GROUP)
     launches = tuple(
@@ -96,7 +87,22 @@ def make_plan(variant: Variant, kernels: Kernels, shape: Shape) -> Plan:
         for kernel, (groups, group_size) in zip(kernels, grids, strict=True)
         if kernel is not None
     )
-    return Plan(launches, end * _CHUNK_BYTES, _SHAPE.pack(*a, *b, *shape[1:4], steps))
+    fields = _SHAPE.pack(*a, *b, shape.m, shape.n, shape.k, ceil_div(depth, variant.step_depth))
+    return Plan(launches, end * _CHUNK_BYTES, fields)
+
+
+def _block_depth(variant: Variant) -> int:
+    return _BLOCK_CHUNKS * (4 if variant.format == "tf32" else 8)
+
+
+def _place(variant: Variant, offset: int, count: int, rows: int, depth: int) -> tuple[_Packed, int]:
+    """Where `count` padded matrices go in the scratch buffer, and the chunk after them."""
+    step_stride = rows * variant.row_bytes // _CHUNK_BYTES
+    size = depth // variant.step_depth * step_stride
+    row_blocks = rows // _BLOCK_ROWS
+    blocks = count * row_blocks * depth // _block_depth(variant)
+    packed = _Packed(offset, size if count > 1 else 0, step_stride, row_blocks, blocks)
+    return packed, offset + count * size
 
 
 def allocate_scratch(context: Context, plan: Plan) -> Buffer | None:

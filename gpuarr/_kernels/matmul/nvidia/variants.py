@@ -1,8 +1,9 @@
-"""The tensor-core kernels, and which of them suits a compute capability."""
+"""The tensor-core kernels, and which of them suits a card and a shape."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -14,27 +15,40 @@ from ..product import Precision
 Format = Literal["float16", "tf32", "split", "float64"]
 """What the tensor cores multiply."""
 
+_VALUE_BYTES = {"float16": 2, "tf32": 4, "split": 6, "float64": 8}
+_LONGEST_SIDE = 2**30  # The kernels count rows and columns in 32 bits.
+# Tensor cores truncate, which shrinks a float32 sum of k terms of one sign by up to 7e-9 * k.
+# Beyond this k, that is more than the rounding of a float16 or a tf32.
+_LONGEST_TRUNCATED_SUM = 2**16
+
+# Costs, fitted on an H100. The unit is one multiply-add of the portable kernel on one compute unit.
+_LAUNCH_COST = 2**20
+_BYTE_COST = 8
+_RESULT_COST = 32
+_LEAST_WORK = 2**24  # Below this, the gain does not repay building and checking more kernels.
+
 
 class Shape(NamedTuple):
     batch: int
     m: int
     n: int
     k: int
-    repeats_a: bool
+    repeats_a: bool = False
     """Every product of the stack has the same `a`."""
-    repeats_b: bool
+    repeats_b: bool = False
 
 
 class Variant(NamedTuple):
-    """One build of the kernels in `cl/matmul/nvidia`."""
+    """One build of the kernels in `cl/matmul/nvidia`; `plan.cl` explains the sizes."""
 
     format: Format
     instruction: Literal["wgmma", "mma", "mma.m8n8k4"]
     tile: tuple[int, int]
-    """The rows and columns of `c` that a group computes."""
     warp_tile: tuple[int, int]
     step_depth: int
     stages: int
+    speedup: float
+    """Of the main loop over the portable kernel's: measured for 9.0, else a low estimate."""
 
     @property
     def dtype(self) -> DType:
@@ -51,7 +65,7 @@ class Variant(NamedTuple):
     @property
     def row_bytes(self) -> int:
         """The size of one step of one row, in local memory and in the scratch buffer."""
-        return self.step_depth * {"float16": 2, "tf32": 4, "split": 6, "float64": 8}[self.format]
+        return self.step_depth * _VALUE_BYTES[self.format]
 
     @property
     def defines(self) -> dict[str, object]:
@@ -70,45 +84,66 @@ class Variant(NamedTuple):
             "STAGES": self.stages,
         }
 
+    def can_take(self, shape: Shape) -> bool:
+        longest_k = _LONGEST_TRUNCATED_SUM if self.format in ("float16", "tf32") else _LONGEST_SIDE
+        return max(shape.m, shape.n) <= _LONGEST_SIDE and shape.k <= longest_k
+
     def count_tiles(self, shape: Shape) -> int:
         return shape.batch * ceil_div(shape.m, self.tile[0]) * ceil_div(shape.n, self.tile[1])
+
+    def cost(self, shape: Shape, compute_units: int) -> float:
+        """Of everything but the one launch that any kernel needs."""
+        waves = ceil_div(self.count_tiles(shape), compute_units)
+        total = waves * self.tile[0] * self.tile[1] * (shape.k / self.speedup + _RESULT_COST)
+        if self.is_packed:
+            rows = shape.m * (1 if shape.repeats_a else shape.batch)
+            rows += shape.n * (1 if shape.repeats_b else shape.batch)
+            moved = rows * shape.k * (self.dtype.itemsize + _VALUE_BYTES[self.format])
+            total += moved * _BYTE_COST / compute_units
+            total += _LAUNCH_COST * (2 if self.format == "split" else 1)
+        return total
 
 
 # These keep to the 48 KB of local memory that every card reports.
 _ANY_CARD = (
-    Variant("float16", "mma", (128, 128), (64, 64), step_depth=32, stages=3),
-    Variant("tf32", "mma", (128, 128), (64, 64), step_depth=16, stages=3),
+    Variant("float16", "mma", (128, 128), (64, 64), step_depth=32, stages=3, speedup=3),
+    Variant("tf32", "mma", (128, 128), (64, 64), step_depth=16, stages=3, speedup=1.5),
 )
 # Only these two have tensor cores that outrun their ordinary units in float64 and in "split".
 _BY_CAPABILITY = {
     (8, 0): (
         *_ANY_CARD,
-        Variant("split", "mma", (128, 128), (64, 32), step_depth=16, stages=4),
-        Variant("float64", "mma.m8n8k4", (128, 64), (64, 32), step_depth=16, stages=3),
+        Variant("split", "mma", (128, 128), (64, 32), step_depth=16, stages=4, speedup=1.5),
+        Variant("float64", "mma.m8n8k4", (128, 64), (32, 32), 16, stages=3, speedup=1.8),
     ),
     (9, 0): (
-        Variant("float16", "wgmma", (128, 256), (16, 256), step_depth=64, stages=4),
-        Variant("tf32", "wgmma", (128, 256), (16, 256), step_depth=32, stages=4),
-        Variant("split", "wgmma", (128, 128), (16, 128), step_depth=32, stages=4),
-        Variant("float64", "mma", (128, 64), (64, 32), step_depth=16, stages=4),
+        Variant("float16", "wgmma", (128, 256), (16, 256), step_depth=64, stages=4, speedup=20),
+        Variant("tf32", "wgmma", (128, 256), (16, 256), step_depth=32, stages=4, speedup=10),
+        Variant("split", "wgmma", (128, 128), (16, 128), step_depth=32, stages=4, speedup=3.5),
+        Variant("float64", "mma", (128, 128), (64, 32), step_depth=16, stages=4, speedup=3.2),
+        Variant("float64", "mma", (128, 64), (32, 32), step_depth=16, stages=3, speedup=2.7),
     ),
 }
 
 
-def choose(
+def offered(
     capability: tuple[int, int] | None, dtype: DType, precision: Precision
-) -> Variant | None:
+) -> list[Variant]:
     if capability is None or capability < (8, 0):
-        return None
+        return []
     wanted = precision if dtype == "float32" else dtype.name
-    offered = _BY_CAPABILITY.get(capability, _ANY_CARD)
-    return next((variant for variant in offered if variant.format == wanted), None)
+    return [each for each in _BY_CAPABILITY.get(capability, _ANY_CARD) if each.format == wanted]
 
 
-def pays(variant: Variant, shape: Shape, compute_units: int) -> bool:
-    """Whether the variant is likely to beat the portable kernels."""
-    sizes = shape.m, shape.n, shape.k
-    return min(sizes) >= 128 and max(sizes) < 2**30
+def fastest(candidates: Sequence[Variant], shape: Shape, compute_units: int) -> Variant | None:
+    """None stands for the portable kernels, which keep every unit busy by cutting a long k."""
+    work = shape.batch * shape.m * shape.n * shape.k
+    candidates = [each for each in candidates if each.can_take(shape)]
+    if not candidates or work < _LEAST_WORK:
+        return None
+    best = min(candidates, key=lambda each: each.cost(shape, compute_units))
+    portable_cost = work / compute_units + 2 * _LAUNCH_COST
+    return best if best.cost(shape, compute_units) < portable_cost else None
 
 
 def enable_wgmma(binary: bytes) -> bytes:
