@@ -5,6 +5,7 @@
 //   SUM_LANES      how many of those make 16 bytes
 //   INPUT_SCALAR   an operand's element in memory; for a complex dtype, one of its two parts
 //   IS_COMPLEX, IS_HALF, IS_BOOL
+//   INPUT_IS_SUM   the operands hold sum_t
 //   OUTPUT_IS_SUM  the output holds sum_t: it is the operands' dtype, or partial sums
 #pragma once
 #include "math/types.cl"

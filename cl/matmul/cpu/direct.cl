@@ -26,7 +26,8 @@ INLINE void multiply_rows(const Product *p, __global const input_t *a, __global 
         EACH_ROW(i) sums[i] = 0;
         for (long step = 0; step < p->k; step++) {
             const sum_t x = widen(b[step * p->b.row_stride + column * p->b.column_stride]);
-            EACH_ROW(i) sums[i] = multiply_add(widen(rows[i][step * p->a.column_stride]), x, sums[i]);
+            EACH_ROW(i)
+                sums[i] = multiply_add(widen(rows[i][step * p->a.column_stride]), x, sums[i]);
         }
         EACH_ROW(i) if (i < rows_left)
             write_result(*p, c + i * p->c.row_stride + column * p->c.column_stride, sums[i]);

@@ -3,6 +3,7 @@
 #include "matmul/cpu/simd.cl"
 
 #define TOGETHER 8
+#define EACH(i, count) UNROLL for (int i = 0; i < TOGETHER; i++) if (i < count)
 
 INLINE sum_t add_elements(simd_t sums) {
     const Simd elements = {sums};
@@ -15,23 +16,20 @@ INLINE sum_t add_elements(simd_t sums) {
 INLINE void dot_rows(sum_t *results, Product p, __global const input_t *a,
                      __global const input_t *b, int count, long depth) {
     simd_t sums[TOGETHER];
-    UNROLL for (int i = 0; i < TOGETHER; i++) sums[i] = 0;
+    EACH(i, count) sums[i] = 0;
     long step = 0;
     if (p.a.column_stride == 1 && p.b.row_stride == 1) {
         for (; step + WIDTH <= depth; step += WIDTH) {
             const simd_t x = read_simd(b + step);
-            UNROLL for (int i = 0; i < TOGETHER; i++)
-                if (i < count)
-                    sums[i] = multiply_add_simd(read_simd(a + i * p.a.row_stride + step), x, sums[i]);
+            EACH(i, count)
+                sums[i] = multiply_add_simd(read_simd(a + i * p.a.row_stride + step), x, sums[i]);
         }
     }
-    UNROLL for (int i = 0; i < TOGETHER; i++) if (i < count) results[i] = add_elements(sums[i]);
+    EACH(i, count) results[i] = add_elements(sums[i]);
     for (; step < depth; step++) {
         const sum_t x = widen(b[step * p.b.row_stride]);
-        UNROLL for (int i = 0; i < TOGETHER; i++)
-            if (i < count)
-                results[i] = multiply_add(widen(a[i * p.a.row_stride + step * p.a.column_stride]),
-                                          x, results[i]);
+        __global const input_t *column = a + step * p.a.column_stride;
+        EACH(i, count) results[i] = multiply_add(widen(column[i * p.a.row_stride]), x, results[i]);
     }
 }
 
@@ -39,23 +37,20 @@ INLINE void dot_rows(sum_t *results, Product p, __global const input_t *a,
 INLINE void add_columns(Simd *results, Product p, __global const input_t *a,
                         __global const input_t *b, int count, int rows) {
     sum_t factors[TOGETHER];
-    UNROLL for (int i = 0; i < TOGETHER; i++) if (i < count) factors[i] = widen(b[i * p.b.row_stride]);
+    EACH(i, count) factors[i] = widen(b[i * p.b.row_stride]);
     int row = 0;
     if (p.a.row_stride == 1) {
         for (; row + WIDTH <= rows; row += WIDTH) {
             simd_t sums = 0;
-            UNROLL for (int i = 0; i < TOGETHER; i++)
-                if (i < count)
-                    sums = scale_add(factors[i], read_simd(a + row + i * p.a.column_stride), sums);
+            EACH(i, count)
+                sums = scale_add(factors[i], read_simd(a + row + i * p.a.column_stride), sums);
             results[row / WIDTH].whole = ADD(results[row / WIDTH].whole, sums);
         }
     }
     for (; row < rows; row++) {
         sum_t sum = 0;
-        UNROLL for (int i = 0; i < TOGETHER; i++)
-            if (i < count)
-                sum = multiply_add(factors[i],
-                                   widen(a[row * p.a.row_stride + i * p.a.column_stride]), sum);
+        __global const input_t *line = a + row * p.a.row_stride;
+        EACH(i, count) sum = multiply_add(factors[i], widen(line[i * p.a.column_stride]), sum);
         results[row / WIDTH].at[row % WIDTH] = ADD(results[row / WIDTH].at[row % WIDTH], sum);
     }
 }
@@ -87,7 +82,8 @@ __kernel void matmul_vector(__global const input_t *restrict a, __global const i
             add_columns(results, p, a + step * p.a.column_stride, b + step * p.b.row_stride,
                         TOGETHER, rows);
         for (; step < part.depth; step++)
-            add_columns(results, p, a + step * p.a.column_stride, b + step * p.b.row_stride, 1, rows);
+            add_columns(results, p, a + step * p.a.column_stride, b + step * p.b.row_stride, 1,
+                        rows);
         for (int row = 0; row < rows; row++)
             write_result(p, c + row * p.c.row_stride, results[row / WIDTH].at[row % WIDTH]);
     }

@@ -37,16 +37,11 @@ INLINE void read_fragments(Fragments *fragments, __local const sum_t *a_slab,
         fragments->b[j / RUN].whole = *(__local const sum_run_t *)(b_slab + column_offset(j));
 }
 
+// The rows are walked back and forth, so each multiply-add shares an operand with the one before.
 INLINE void multiply_fragments(sum_t sums[ITEM_M][ITEM_N], const Fragments *fragments) {
-#if X_ORDER < 2
     UNROLL for (int i = 0; i < ITEM_M; i++) {
         UNROLL for (int across = 0; across < ITEM_N; across++) {
-            const int j = X_ORDER && i % 2 ? ITEM_N - 1 - across : across;
-#else
-    UNROLL for (int j = 0; j < ITEM_N; j++) {
-        UNROLL for (int across = 0; across < ITEM_M; across++) {
-            const int i = X_ORDER == 3 && j % 2 ? ITEM_M - 1 - across : across;
-#endif
+            const int j = i % 2 ? ITEM_N - 1 - across : across;
             sums[i][j] = multiply_add(fragments->a[i / RUN].at[i % RUN],
                                       fragments->b[j / RUN].at[j % RUN], sums[i][j]);
         }

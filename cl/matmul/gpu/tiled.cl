@@ -75,24 +75,14 @@ void matmul_tiled(__global const input_t *restrict a, __global const input_t *re
         current ^= 1;
         store_slab(&a_loader, a_side, a_slabs + current * A_SLAB);
         store_slab(&b_loader, b_side, b_slabs + current * B_SLAB);
-#if X_LOOP == 0
-        if (slabs_left > 1) {
-            fetch_slab(&a_loader, a_side, TILE_K);
-            fetch_slab(&b_loader, b_side, TILE_K);
-        }
-#elif X_LOOP == 2
-        fetch_slab(&a_loader, a_side, slabs_left > 1 ? TILE_K : 0);
-        fetch_slab(&b_loader, b_side, slabs_left > 1 ? TILE_K : 0);
-#endif
         barrier(CLK_LOCAL_MEM_FENCE);
         read_fragments(&fragments[0], a_slabs + current * A_SLAB, b_slabs + current * B_SLAB,
                        place, 0);
-#if X_LOOP == 1
+        // Fetched at the top of the loop, the loads would be moved down to their first use.
         if (slabs_left > 1) {
             fetch_slab(&a_loader, a_side, TILE_K);
             fetch_slab(&b_loader, b_side, TILE_K);
         }
-#endif
         multiply_fragments(sums, &fragments[1]);
     } while (slabs_left--);
 

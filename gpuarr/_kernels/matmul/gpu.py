@@ -21,7 +21,6 @@ _SMALL_TILE_COST = 1.25  # Time for a result in a small tile, as a multiple of t
 _BUSY_ITEMS = 512  # Items that keep a compute unit multiplying,
 _STREAMING_ITEMS = 2048  # and items that keep its share of the memory bandwidth in use.
 _MIN_SPLIT_DEPTH = 128
-EXPERIMENT = {"X_ORDER": 1, "X_LOOP": 1}
 
 
 def suits_direct(p: Product) -> bool:
@@ -71,8 +70,9 @@ def general(context: Context, p: Product) -> Plan:
 def tiled(context: Context, p: Product, tile: GpuTile) -> Plan:
     tiles, run = _count_tiles(p, tile), run_length(p.dtype)
     wanted = context.capabilities.compute_units * _BUSY_ITEMS // (tiles * tile.items)
-    # Two pieces gain less than the second launch costs.
-    pieces = min(wanted, p.k // _MIN_SPLIT_DEPTH) if wanted > 2 else 1
+    # Two pieces, or a short K, gain less than the second launch costs.
+    is_worth_splitting = wanted > 2 and p.k >= 8 * _MIN_SPLIT_DEPTH
+    pieces = min(wanted, p.k // _MIN_SPLIT_DEPTH) if is_worth_splitting else 1
     work = split(context, p, pieces, multiple=tile.tile_k)
     kernel = work.kernel(
         "tiled",
@@ -81,7 +81,6 @@ def tiled(context: Context, p: Product, tile: GpuTile) -> Plan:
         **_side("A", p.a, p.m, p.k, run),
         **_side("B", p.b.transposed(), p.n, p.k, run),
         WIDE_STORES=_allows_wide_stores(work, run),
-        **EXPERIMENT,
     )
     return work.plan(kernel, tiles * work.splits, tile.items)
 

@@ -102,7 +102,7 @@ class Work(NamedTuple):
     def _sum_splits(self, most_items: int = 256) -> Launch:
         p, device = self.product, self.context.capabilities
         items = min(most_items, device.max_group_size)
-        lanes = 1 if device.cpu_kernels else ceil_div(items, 16)
+        lanes = 1 if device.cpu_kernels or self.splits < 32 else ceil_div(items, 16)
         results = items // lanes
         defines = (
             *_element_defines(p.dtype, partial=False),
