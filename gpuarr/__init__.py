@@ -71,6 +71,7 @@ from ._functions.elementwise import (
     acos,
     acosh,
     add,
+    angle,
     arccos,
     arccosh,
     arcsin,
@@ -196,7 +197,7 @@ from ._functions.joining import (
     vstack,
 )
 from ._functions.kernel_arguments import LocalArray
-from ._functions.linear_algebra import dot, outer, tensordot, vecdot
+from ._functions.linear_algebra import dot, inner, kron, outer, tensordot, vdot, vecdot
 from ._functions.manipulation import (
     broadcast_arrays,
     broadcast_shapes,
@@ -217,6 +218,8 @@ from ._functions.memory import may_share_memory, shares_memory
 from ._functions.nan_statistics import (
     nanargmax,
     nanargmin,
+    nancumprod,
+    nancumsum,
     nanmax,
     nanmean,
     nanmin,
@@ -235,7 +238,7 @@ from ._functions.quantiles import (
     percentile,
     quantile,
 )
-from ._functions.ranges import arange, linspace
+from ._functions.ranges import arange, linspace, logspace
 from ._functions.rearranging import (
     fliplr,
     flipud,
@@ -245,10 +248,11 @@ from ._functions.rearranging import (
     rot90,
     sliding_window_view,
     tile,
+    unravel_index,
 )
 from ._functions.regions import data, present, update_device, update_host
 from ._functions.searching import digitize, interp, searchsorted
-from ._functions.selection import argwhere, count_nonzero, flatnonzero, nonzero, where
+from ._functions.selection import argwhere, count_nonzero, flatnonzero, nonzero, select, where
 from ._functions.sets import isin, unique, unique_all, unique_counts, unique_inverse, unique_values
 from ._functions.sorting import argpartition, argsort, lexsort, partition, sort
 from ._functions.statistics import (
@@ -304,6 +308,7 @@ __all__ = [
     "allclose",
     "amax",
     "amin",
+    "angle",
     "any",
     "append",
     "arange",
@@ -434,6 +439,7 @@ __all__ = [
     "imag",
     "indices",
     "inf",
+    "inner",
     "int8",
     "int16",
     "int32",
@@ -450,6 +456,7 @@ __all__ = [
     "isneginf",
     "isposinf",
     "isrealobj",
+    "kron",
     "left_shift",
     "less",
     "less_equal",
@@ -466,6 +473,7 @@ __all__ = [
     "logical_not",
     "logical_or",
     "logical_xor",
+    "logspace",
     "matmul",
     "matrix_transpose",
     "max",
@@ -483,6 +491,8 @@ __all__ = [
     "nan_to_num",
     "nanargmax",
     "nanargmin",
+    "nancumprod",
+    "nancumsum",
     "nanmax",
     "nanmean",
     "nanmedian",
@@ -536,6 +546,7 @@ __all__ = [
     "save",
     "savez",
     "searchsorted",
+    "select",
     "shape",
     "shares_memory",
     "sign",
@@ -579,10 +590,12 @@ __all__ = [
     "unique_counts",
     "unique_inverse",
     "unique_values",
+    "unravel_index",
     "unstack",
     "update_device",
     "update_host",
     "var",
+    "vdot",
     "vecdot",
     "vsplit",
     "vstack",

@@ -177,6 +177,13 @@ def imag(x: Any, /) -> Array:
     return Array(zeros._storage, zeros._layout, READ_ONLY)
 
 
+def angle(z: Any, deg: bool = False) -> Array:
+    """The angle of complex numbers from the positive real axis, in radians or degrees."""
+    array = as_array(z)
+    result = arctan2(array.imag if array.dtype.kind == "c" else 0, array.real)
+    return rad2deg(result) if deg else result
+
+
 def clip(
     x: Any,
     /,

@@ -33,6 +33,27 @@ def dot(a: Any, b: Any, out: Array | None = None) -> Array:
     return deliver(tensordot(a, b, axes=(-1, -2)), out)
 
 
+def inner(a: Any, b: Any, /) -> Array:
+    """The sum of products over the last axes of both."""
+    a, b = as_arrays(a, b)
+    return dot(a, b.mT if a.ndim and b.ndim > 1 else b)
+
+
+def vdot(a: Any, b: Any, /) -> Array:
+    """The sum of `conj(a) * b` over all elements."""
+    return vecdot(*(reshape(each, -1) for each in as_arrays(a, b)))
+
+
+def kron(a: Any, b: Any) -> Array:
+    """The Kronecker product: a block `a[i, j] * b` for each element of `a`."""
+    a, b = as_arrays(a, b)
+    ndim = max(a.ndim, b.ndim)
+    pairs = list(zip(*((1,) * (ndim - each.ndim) + each.shape for each in (a, b)), strict=True))
+    blocks = reshape(a, [size for count, _ in pairs for size in (count, 1)])
+    within = reshape(b, [size for _, length in pairs for size in (1, length)])
+    return reshape(multiply(blocks, within), [count * length for count, length in pairs])
+
+
 def outer(a: Any, b: Any, /, out: Array | None = None) -> Array:
     """Every element of `a` times every element of `b`. Like any multiplication, it is fused."""
     a, b = as_arrays(a, b)

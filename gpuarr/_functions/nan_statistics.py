@@ -11,6 +11,7 @@ from numpy.typing import DTypeLike
 from .._core.array import Array
 from .._core.operations import as_array
 from . import selection, statistics
+from .cumulative import cumprod, cumsum
 from .elementwise import fmax, fmin, isnan, sqrt
 from .folding import Axis, as_mask, reduce_by
 from .statistics import Out, Sample
@@ -28,7 +29,7 @@ def nansum(
     where: Any = True,
 ) -> Array:
     """`sum`, with NaN counted as 0."""
-    return statistics.sum(replace_nan(x, 0), axis, dtype, out, keepdims, initial, where)
+    return statistics.sum(_replace_nan(x, 0), axis, dtype, out, keepdims, initial, where)
 
 
 def nanprod(
@@ -42,7 +43,21 @@ def nanprod(
     where: Any = True,
 ) -> Array:
     """`prod`, with NaN counted as 1."""
-    return statistics.prod(replace_nan(x, 1), axis, dtype, out, keepdims, initial, where)
+    return statistics.prod(_replace_nan(x, 1), axis, dtype, out, keepdims, initial, where)
+
+
+def nancumsum(
+    x: Any, /, axis: int | None = None, dtype: DTypeLike | None = None, out: Out = None
+) -> Array:
+    """`cumsum`, with NaN counted as 0."""
+    return cumsum(_replace_nan(x, 0), axis, dtype, out)
+
+
+def nancumprod(
+    x: Any, /, axis: int | None = None, dtype: DTypeLike | None = None, out: Out = None
+) -> Array:
+    """`cumprod`, with NaN counted as 1."""
+    return cumprod(_replace_nan(x, 1), axis, dtype, out)
 
 
 def nanmin(
@@ -138,7 +153,7 @@ def nanstd(
     return deliver(sample.as_spread(sqrt(_variance(sample, ddof, correction, mean)), dtype), out)
 
 
-def replace_nan(x: Any, value: float) -> Array:
+def _replace_nan(x: Any, value: float) -> Array:
     array = as_array(x)
     return selection.where(isnan(array), value, array) if _can_be_nan(array) else array
 
@@ -166,7 +181,7 @@ def _variance(sample: Sample, ddof: float, correction: float | None, centre: Any
 def _find(
     find: Callable[..., Array], worst: float, array: Array, axis: int | None, keepdims: bool
 ) -> Array:
-    found = find(replace_nan(array, worst), axis, keepdims=keepdims)
+    found = find(_replace_nan(array, worst), axis, keepdims=keepdims)
     if _can_be_nan(array) and isnan(array).all(axis).any():
         raise ValueError("All-NaN slice encountered")
     return found

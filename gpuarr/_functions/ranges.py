@@ -103,6 +103,21 @@ def linspace(
     return (values, step) if retstep else values
 
 
+def logspace(
+    start: Any,
+    stop: Any,
+    num: int = 50,
+    endpoint: bool = True,
+    base: Any = 10.0,
+    dtype: DTypeLike | None = None,
+    *,
+    device: DeviceLike = None,
+) -> Array:
+    """`base` to the powers that `linspace` gives."""
+    values: Array = _number(base) ** linspace(start, stop, num, endpoint, device=device)
+    return values if dtype is None else values.astype(dtype, copy=False)
+
+
 def _count(context: Context, length: int, final_dtype: DType) -> Array:
     context.check_size(length * final_dtype.itemsize)
     layout = dense((length,), np.dtype(np.int64))

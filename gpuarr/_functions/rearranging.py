@@ -12,7 +12,7 @@ from numpy.lib.array_utils import normalize_axis_tuple
 from numpy.typing import DTypeLike
 
 from .._core.array import READ_ONLY, Array
-from .._core.layout import make_layout
+from .._core.layout import dense, make_layout, named_order
 from .._core.operations import as_array, as_arrays
 from .creation import DeviceLike, ShapeLike, as_shape, checked_shape, empty_like
 from .data_types import copy as copy_of
@@ -103,6 +103,18 @@ def indices(
     vectors = [arange(size, dtype=dtype, device=device) for size in checked_shape(dimensions)]
     grids = meshgrid(*vectors, copy=False, sparse=sparse, indexing="ij")
     return grids if sparse else stack(grids)
+
+
+def unravel_index(indices: Any, shape: ShapeLike, order: str = "C") -> tuple[Array, ...]:
+    """Flat indices as one index for each axis. It waits for the device, to check the bounds."""
+    flat, sizes = as_array(indices), checked_shape(shape)
+    if flat.dtype.kind not in "iu":
+        raise TypeError(f"only int indices permitted, not {flat.dtype}")
+    flat = flat.astype(np.int64, copy=False)
+    layout = dense(sizes, flat.dtype, named_order(order, len(sizes)))
+    if ((flat < 0) | (flat >= layout.size)).any():
+        raise ValueError(f"an index is out of bounds for array with size {layout.size}")
+    return tuple(flat // (step or 1) % n for step, n in zip(layout.strides, sizes, strict=True))
 
 
 def sliding_window_view(

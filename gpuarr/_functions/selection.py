@@ -2,16 +2,26 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, overload
 
 import numpy as np
 
+from .._core import dtypes
 from .._core.array import Array
 from .._core.layout import dense
 from .._core.lookup import INDEX_DTYPE, counting
-from .._core.operations import Operation, apply, as_array, uninitialised
+from .._core.operations import (
+    Operation,
+    apply,
+    as_array,
+    as_operands,
+    common_context,
+    uninitialised,
+)
 from .._core.scan import compact
 from .._kernels.types import DType
+from .data_types import result_type
 
 
 def _where_dtypes(condition: Any, *choices: Any) -> tuple[DType, ...]:
@@ -34,6 +44,20 @@ def where(condition: Any, x1: Any = None, x2: Any = None, /) -> Array | tuple[Ar
     if x1 is not None or x2 is not None:
         raise ValueError("either both or neither of x1 and x2 should be given")
     return nonzero(condition)
+
+
+def select(condlist: Sequence[Any], choicelist: Sequence[Any], default: Any = 0) -> Array:
+    """For each element, the choice of the first condition that holds, or else `default`."""
+    if not len(condlist) or len(condlist) != len(choicelist):
+        raise ValueError("select needs one or more conditions, and one choice for each")
+    last, *operands = as_operands([default, *choicelist, *condlist])
+    choices, conditions = operands[: len(condlist)], operands[len(condlist) :]
+    # Two Python numbers that met first would otherwise decide on 64 bits.
+    dtype = dtypes.chosen(None, result_type(last, *choices), common_context([last, *operands]))
+    result: Any = last.astype(dtype, copy=False) if isinstance(last, Array) else dtype.type(last)
+    for condition, choice in zip(conditions[::-1], choices[::-1], strict=True):
+        result = where(condition, choice, result)
+    return as_array(result)
 
 
 def nonzero(x: Any, /) -> tuple[Array, ...]:

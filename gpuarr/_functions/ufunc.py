@@ -31,10 +31,9 @@ Rewrite: TypeAlias = Callable[[Operation, Sequence[Any]], tuple[Operation, Seque
 
 
 class Ufunc:
-    """NumPy's ufunc of the same name, on the device.
+    """NumPy's ufunc of the same name. A call takes `out=`, `where=`, `dtype=` and `casting=`."""
 
-    Its device code is the function `<name>_<dtype>` in `cl/math`.
-    """
+    # Its device code is the function `<name>_<dtype>` in `cl/math`.
 
     def __init__(self, model: np.ufunc, rewrite: Rewrite | None = None) -> None:
         self.__name__ = model.__name__

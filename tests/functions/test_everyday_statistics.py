@@ -70,6 +70,11 @@ PROGRAMS = {
         *xp.gradient(x, 2, WEIGHTS**2),
         xp.gradient(x, WEIGHTS**2, axis=-1, edge_order=2),
     ),
+    "products": lambda xp, x: (xp.inner(x, x), xp.vdot(x, x), xp.kron(x, x[0])),
+    "angle": lambda xp, x: (xp.angle(x), xp.angle(x + 1j, deg=True)),
+    "logspace": lambda xp, x: xp.logspace(-1, 3, 7, base=2),
+    "select": lambda xp, x: xp.select([x < 0, x < 3], [x.astype(xp.float32), 7], -1),
+    "unravel_index": lambda xp, x: xp.unravel_index(x.argmax(1), (2, 1, 4), "F"),
     "trapezoid": lambda xp, x: (xp.trapezoid(x, WEIGHTS**2), xp.trapezoid(x, dx=0.5, axis=0)),
 }
 
@@ -79,7 +84,10 @@ def test_like_numpy(name):
     assert_close_to_numpy(PROGRAMS[name])
 
 
-@pytest.mark.parametrize("name", ["nansum", "nanprod", "nanmin", "nanmax", "nanmean", "nanstd"])
+@pytest.mark.parametrize(
+    "name",
+    ["nansum", "nanprod", "nanmin", "nanmax", "nanmean", "nanstd", "nancumsum", "nancumprod"],
+)
 def test_nan_reductions(name):
     assert_close_to_numpy(lambda xp, x: getattr(xp, name)(x, 1), HOLES)
 
@@ -121,6 +129,7 @@ def test_a_masked_float32_mean_stays_float32():
         (ValueError, lambda xp, x: xp.gradient(x[:1])),
         (ValueError, lambda xp, x: xp.gradient(x, WEIGHTS, axis=0)),
         (ValueError, lambda xp, x: xp.diff(x, -1)),
+        (ValueError, lambda xp, x: xp.unravel_index(x.argmax(), (1, 1))),
     ],
 )
 @pytest.mark.parametrize("xp", [np, ga])

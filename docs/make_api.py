@@ -1,0 +1,167 @@
+"""Writes api.md from the package's signatures and docstrings: `python docs/make_api.py`."""
+
+import inspect
+import re
+import textwrap
+from pathlib import Path
+
+import gpuarr as ga
+from gpuarr._functions.ufunc import Ufunc
+
+PAGE = Path(__file__).with_name("api.md")
+
+# Each public function is listed under the module that defines it.
+SECTIONS = {
+    "Creation": "creation ranges",
+    "Dtypes and inspection": "data_types inspection memory",
+    "Shapes and views": "manipulation rearranging padding diagonals",
+    "Joining and splitting": "joining",
+    "Elementwise": "elementwise comparison",
+    "Indexing and searching": "selection taking searching",
+    "Reductions and statistics": "statistics nan_statistics weighted_statistics",
+    "Scans and differences": "cumulative calculus",
+    "Sorting and counting": "sorting sets quantiles histograms",
+    "Products": "matrix_product linear_algebra einsum",
+    "Random numbers": "generator",
+    "Devices and evaluation": "device execution events transfer profile explain errors",
+    "Data regions and your own kernels": "regions program kernel_arguments user_elementwise",
+    "Files and other libraries": "persistence dlpack pyopencl_arrays",
+    "Arrays": "array",
+}
+
+INTRODUCTION = f"""\
+Every public name of `gpuarr`. A name that NumPy also has behaves as it does there, apart from the
+[differences](differences.md). The names include those of the
+[Array API standard](differences.md#the-array-api-standard) {ga.__array_api_version__}.
+
+`python docs/make_api.py` generates this page from the package."""
+
+
+def public_objects(module=ga, prefix=""):
+    """Pairs of a name, such as `random.default_rng`, and its object."""
+    for name in module.__all__:
+        value = getattr(module, name)
+        if inspect.ismodule(value):
+            yield from public_objects(value, f"{name}.")
+        else:
+            yield prefix + name, value
+
+
+def section_of(value):
+    if isinstance(value, Ufunc):
+        return "Elementwise"
+    if not callable(value) or getattr(value, "__module__", "").startswith("numpy"):
+        return "Dtypes and constants"
+    module = defining_module(inspect.unwrap(value))
+    for title, modules in SECTIONS.items():
+        if module in modules.split():
+            return title
+    raise LookupError(f"Add the module {module!r}, which defines {value}, to SECTIONS.")
+
+
+def defining_module(value):
+    """A public class gives `gpuarr` as its module, so its methods are asked."""
+    if inspect.isclass(value):
+        if issubclass(value, Exception):
+            return "errors"
+        value = next(filter(inspect.isfunction, vars(value).values()), value)
+    return value.__module__.rpartition(".")[2]
+
+
+def call(name, function):
+    """The signature, without annotations."""
+    parameters = [
+        each.replace(annotation=each.empty)
+        for each in inspect.signature(function).parameters.values()
+        if each.name != "self"
+    ]
+    text = f"`{name}{inspect.Signature(parameters)}`"
+    return re.sub(r"<class '(?:numpy\.)?(\w+)'>", r"\1", text)
+
+
+def prose(value):
+    return " ".join((value.__doc__ or "").split())
+
+
+def listed(names):
+    return ", ".join(f"`{name}`" for name in names)
+
+
+def table(rows):
+    lines = [" | ".join(cell.replace("|", r"\|") for cell in row) for row in rows]
+    return "\n".join(["| Name | Meaning |", "|---|---|", *(f"| {line} |" for line in lines)])
+
+
+def paragraph(text):
+    return textwrap.fill(text, 100, break_on_hyphens=False)
+
+
+def describe_functions(functions):
+    rows = []
+    for function, names in functions.items():
+        name = min(names, key=lambda each: each.rpartition(".")[2] != function.__name__)
+        others = [each for each in names if each != name]
+        if not function.__doc__:
+            raise LookupError(f"Give {name} a docstring.")
+        also = f" Also {listed(others)}." if others else ""
+        rows.append((call(name, function), prose(function) + also))
+    return table(sorted(rows))
+
+
+def describe_class(name, cls):
+    rows, plain = [], []
+    for member, value in sorted(vars(cls).items()):
+        is_method = callable(value) or isinstance(value, classmethod)
+        if member.startswith("_") or not (is_method or isinstance(value, property)):
+            continue
+        value = getattr(cls, member)
+        if value.__doc__:
+            rows.append((call(member, value) if is_method else f"`{member}`", prose(value)))
+        else:
+            plain.append(f"{member}()" if is_method else member)
+    yield f"### `{name}`"
+    yield paragraph(prose(cls))
+    if rows:
+        yield table(rows)
+    if plain:
+        yield paragraph(f"{'It also has' if rows else 'It has'} {listed(plain)}.")
+
+
+def describe_ufuncs(ufuncs):
+    for count, kind in ((1, "one operand"), (2, "two operands")):
+        chosen = ["/".join(names) for each, names in ufuncs.items() if each.nin == count]
+        yield paragraph(f"The ufuncs of {kind}: {listed(chosen).replace('/', '` = `')}.")
+    yield from describe_class("ufunc", Ufunc)
+
+
+def describe_section(entries):
+    names = {}
+    for name, value in entries:
+        names.setdefault(value, []).append(name)
+    ufuncs = {each: names.pop(each) for each in list(names) if isinstance(each, Ufunc)}
+    classes = {each: names.pop(each) for each in list(names) if inspect.isclass(each)}
+    if names:
+        yield describe_functions(names)
+    if ufuncs:
+        yield from describe_ufuncs(ufuncs)
+    for cls, (name, *_) in classes.items():
+        yield from describe_class(name, cls)
+
+
+def page():
+    sections = {title: [] for title in ("Dtypes and constants", *SECTIONS)}
+    for name, value in public_objects():
+        sections[section_of(value)].append((name, value))
+    overview = ["| Area | Names |", "|---|---|"]
+    details = []
+    for title, entries in sections.items():
+        if title in SECTIONS:
+            details += [f"## {title}", *describe_section(entries)]
+            title = f"[{title}](#{title.lower().replace(' ', '-')})"
+        overview.append(f"| {title} | {listed(name for name, _ in entries)} |")
+    head = ["# API reference", INTRODUCTION, "## What is supported", "\n".join(overview)]
+    return "\n\n".join(head + details) + "\n"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8", newline="\n")
