@@ -5,7 +5,9 @@
 #pragma once
 #include "math/types.cl"
 
-INLINE long from_start(const long index, const long size) { return index < 0 ? index + size : index; }
+INLINE long from_start(const long index, const long size) {
+    return index < 0 ? index + size : index;
+}
 
 INLINE b8_t is_outside_i64(const long index, const long size) {
     return (ulong)from_start(index, size) >= (ulong)size;

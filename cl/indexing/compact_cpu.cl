@@ -30,7 +30,7 @@ void compact(WORK_PARAMETER, const int only_counts, __global long *counts,
     EACH_RUN(part, first, count) {
         WALK(&work.geometry, first, count, KEEP_BOTH)
         index_t kept = 0;
-        for (index_t i = 0; i < count; i++) {  // No branch: a value that is not kept is overwritten.
+        for (index_t i = 0; i < count; i++) {  // No branch: what is not kept is overwritten.
             run[kept] = run[i];
             kept += flags[i];
         }

@@ -49,7 +49,8 @@ void compact(WORK_PARAMETER, const int only_counts, __global long *counts,
     barrier(CLK_LOCAL_MEM_FENCE);
 
     if (!only_counts) {
-        EACH_ELEMENT if (ranks[SLOT_AS_LOADED] >= 0) results[done + ranks[SLOT_AS_LOADED]] = values[e];
+        EACH_ELEMENT if (ranks[SLOT_AS_LOADED] >= 0)
+            results[done + ranks[SLOT_AS_LOADED]] = values[e];
     } else if (get_local_id(0) == GROUP_SIZE - 1) {
         counts[number] = through_own;
     }

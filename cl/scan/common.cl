@@ -21,7 +21,8 @@ typedef struct {
     index_t only_totals;
     Divisor parts;       // That this launch visits.
     Divisor across;      // Items or groups that share the inner axis.
-    index_t scans_each;  // Along the outer axis, for an item on a CPU.
+    Divisor by_length;
+    index_t scans_each;  // Along the outer axis, for a group.
 } Work;
 
 #define SCAN_PARAMETERS , __global const value_t *carries, __global value_t *results

@@ -1,4 +1,4 @@
-// A scan along an outer axis, or of many short rows, on a GPU: an item walks a part by itself.
+// A scan along an outer axis on a GPU: an item walks a part by itself.
 #include "fusion/gpu_batch.cl"
 #include "scan/common.cl"
 

@@ -49,7 +49,7 @@ def search(ordered: Array, values: Array, side: str) -> Array:
 
 
 def fuse(build: Callable[..., Node], *operands: *tuple[*tuple[Values, ...], Array]) -> Node:
-    """`build` of the operands' nodes, all at the shape of the last, and small enough for a kernel."""
+    """`build` of the operands' nodes, all at the last one's shape, small enough for a kernel."""
     shape = operands[-1].shape
 
     def node_of(each: Values) -> Node:

@@ -22,7 +22,7 @@ from .ufunc_at import update_in_turn
 
 
 def bincount(x: Any, /, weights: Any = None, minlength: int = 0) -> Array:
-    """How often each integer from 0 up occurs, or the sum of its `weights`. Waits for the device."""
+    """How often each integer from 0 up occurs, or the sum of its `weights`."""
     like = x if isinstance(x, Array) else weights if isinstance(weights, Array) else as_array(0)
     indices = as_index_array(like, x, error=TypeError)
     if indices.ndim != 1:
@@ -56,7 +56,7 @@ def histogram(
 ) -> tuple[Array, Array]:
     """The count, or the sum of `weights`, in each bin, and the bins' edges.
 
-    `bins` is a number of equal bins over `range`, or the edges. The last bin includes its right edge.
+    `bins` is a number of equal bins over `range`, or the edges. The last bin has both its edges.
     """
     values = as_arrays(x, *(each for each in (bins, weights) if isinstance(each, Array)))[0]
     if values.dtype.kind == "c":
@@ -120,7 +120,7 @@ def _searched_bins(values: Array, edges: Array) -> Array:
 
 
 def _equal_bins(values: Array, known: NDArray[Any]) -> tuple[Array, Array]:
-    """As `_searched_bins`, with the edges on the device. Arithmetic finds the bin or its neighbour."""
+    """The result of `_searched_bins`, mostly by arithmetic, and the edges on the device."""
     context, bins = common_context([values]), len(known) - 1
     edges = host.upload(context, known, dtypes.chosen(None, known.dtype, context))
     first, last = host.snapshot(edges[::bins])

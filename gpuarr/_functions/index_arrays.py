@@ -31,7 +31,7 @@ class Index(NamedTuple):
 
 
 class Picked:
-    """Elements of `array`. The common shape of the indices goes before the `place`-th other axis."""
+    """Elements of `array`. The indices' common shape goes before the `place`-th other axis."""
 
     def __init__(
         self, array: Array, indices: Sequence[Index], place: int, may_repeat: bool = True
@@ -41,7 +41,8 @@ class Picked:
         except ValueError:
             shapes = " ".join(str(each.values.shape) for each in indices)
             raise IndexError(
-                f"shape mismatch: indexing arrays could not be broadcast together with shapes {shapes}"
+                "shape mismatch: indexing arrays could not be broadcast together "
+                f"with shapes {shapes}"
             ) from None
         self.array, self._indices = array, indices
         self._may_repeat = may_repeat and math.prod(self._common) > 1
@@ -64,7 +65,7 @@ class Picked:
         return result
 
     def write(self, values: Values) -> None:
-        """`values` broadcasts to `shape`, and is no view of the array. Of repeats, the last wins."""
+        """`values` broadcasts to `shape`, and is no view of the array. The last repeat wins."""
         self.check()
         if not self._start.size:
             return

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import operator
 from typing import Any
 
+import numpy as np
 from numpy.lib.array_utils import normalize_axis_index
 
 from .._core.array import Array
@@ -20,8 +20,8 @@ from .ufunc import deliver
 
 def take(
     x: Any,
-    indices: Any,
     /,
+    indices: Any,
     axis: int | None = None,
     out: Array | None = None,
     mode: str = "raise",
@@ -35,7 +35,7 @@ def take(
     return deliver(Picked(array, [index], axis).read(), out)
 
 
-def put(x: Array, indices: Any, values: Any, /, mode: str = "raise") -> None:
+def put(x: Array, /, indices: Any, values: Any, mode: str = "raise") -> None:
     """Set the elements at `indices` of the flattened array. `values` repeats if it is too short."""
     _check_target(x, "put")
     flat = x.reshape(-1)
@@ -50,12 +50,12 @@ def put(x: Array, indices: Any, values: Any, /, mode: str = "raise") -> None:
         x[...] = flat.reshape(x.shape)
 
 
-def take_along_axis(x: Any, indices: Any, /, axis: int | None = -1) -> Array:
+def take_along_axis(x: Any, /, indices: Any, axis: int | None = -1) -> Array:
     """For each slice along an axis, its elements at the matching slice of `indices`."""
     return _along_axis(_beside(x, indices), indices, axis).read()
 
 
-def put_along_axis(x: Array, indices: Any, values: Any, /, axis: int | None) -> None:
+def put_along_axis(x: Array, /, indices: Any, values: Any, axis: int | None) -> None:
     """Set the elements that `take_along_axis` would take."""
     _check_target(x, "put_along_axis")
     if axis is None:
@@ -64,7 +64,7 @@ def put_along_axis(x: Array, indices: Any, values: Any, /, axis: int | None) -> 
     picked.write(fitted(as_values(x, values), picked.shape))
 
 
-def repeat(x: Any, repeats: Any, /, axis: int | None = None) -> Array:
+def repeat(x: Any, /, repeats: Any, axis: int | None = None) -> Array:
     """Each element `repeats` times, along an axis or in the flattened array.
 
     `repeats` is one count for all, or a count for each, which waits for the device.
@@ -87,7 +87,7 @@ def repeat(x: Any, repeats: Any, /, axis: int | None = None) -> Array:
 
 
 def _only_count(repeats: Any, counts: Array) -> int:
-    return operator.index(repeats if isinstance(repeats, int) else counts.item())
+    return int(counts.item() if isinstance(repeats, Array) else np.ravel(repeats)[0])
 
 
 def _beside(x: Any, other: Any) -> Array:
@@ -118,7 +118,7 @@ def _along_axis(array: Array, indices: Any, axis: int | None) -> Picked:
     values = as_index_array(array, indices, "iu")
     if values.ndim != array.ndim:
         raise ValueError(
-            f"`indices` has {values.ndim} dimensions, and must have as many as the array, {array.ndim}"
+            f"`indices` must have the array's {array.ndim} dimensions, not {values.ndim}"
         )
     others = [
         Index(counting(array, (size, *(1,) * (array.ndim - 1 - d))), d)

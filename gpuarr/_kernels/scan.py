@@ -26,6 +26,7 @@ _GPU_ITEMS = 1 << 17
 """With this many independent scans, a GPU is busy without cutting them into parts."""
 _GPU_LEAST_DEPTH = 64
 _GPU_LONG_ROW = 512
+_GPU_SHORT_ROW_BYTES = 1 << 14
 
 
 class Scan(NamedTuple):
@@ -72,40 +73,54 @@ def _plan(
     context: Context, scan: Scan, formula: Formula, views: tuple[View | None, ...]
 ) -> tuple[Launch | None, Launch, Box]:
     """The launch that finds the parts' totals, the one that scans, and the shape of the totals."""
-    size, for_cpu = scan.size, context.capabilities.cpu_kernels
+    size, batch = scan.size, gpu_batch(formula)
     outer, length, inner = size
-    by_rows = inner == 1 and length >= min(outer, _GPU_LONG_ROW) and not scan.in_sequence
-    batch = gpu_batch(formula)
+    skeleton, room = (
+        _skeleton(context, scan),
+        _GPU_SHORT_ROW_BYTES // max(4, formula.dtype.itemsize),
+    )
     options: dict[str, object] = {"COMBINE": f"{scan.function}_{code(formula.dtype)}"}
-    options |= {"RUN_LENGTH": CPU_RUN_LENGTH} if for_cpu else {"BATCH": batch}
-    file = "cpu" if for_cpu else "gpu_rows" if by_rows else "gpu_columns"
+    options |= (
+        {"RUN_LENGTH": CPU_RUN_LENGTH} if skeleton == "cpu" else {"BATCH": batch, "ROOM": room}
+    )
     geometry = Geometry.of_inputs(views, scan.order, math.prod(size))
+    file = f"scan/{skeleton}.cl"
     kernel = fused_kernel(
-        context,
-        Variant.of(context, f"scan/{file}.cl", "scan", formula, ("reduced",), geometry, options),
+        context, Variant.of(context, file, "scan", formula, ("reduced",), geometry, options)
     )
 
-    if for_cpu:
+    across, depth, scans_each = 1, length, 1
+    if skeleton == "cpu":
         across, depth = ceil_div(inner, CPU_RUN_LENGTH), _cpu_depth(size)
-    elif by_rows:
-        across, depth = 1, kernel.group_size * batch
-    else:
+        scans_each = max(1, CPU_PART // (length * inner))
+    elif skeleton == "gpu_columns":
         across, depth = inner, max(_GPU_LEAST_DEPTH, ceil_div(math.prod(size), _GPU_ITEMS))
+    elif skeleton == "gpu_rows":
+        depth = kernel.group_size * batch
+    else:
+        scans_each = room // (length | 1)
     depth = length if scan.in_sequence else min(depth, length)
-    scans_each = max(1, CPU_PART // (length * inner)) if for_cpu else 1
     totals = Box(outer, ceil_div(length, depth) - 1, inner)
 
     def bind(only_totals: bool) -> Launch:
         parts = totals.reduced + (not only_totals)
-        numbering = (*divisor_fields(parts), *divisor_fields(across))
+        numbering = [field for count in (parts, across, length) for field in divisor_fields(count)]
         fields = (*size, depth, totals.reduced, scan.gap, only_totals, *numbering, scans_each)
         walkers = ceil_div(outer, scans_each) * parts * across
-        groups = walkers if by_rows else ceil_div(walkers, kernel.group_size)
+        groups = ceil_div(walkers, kernel.group_size if skeleton == "gpu_columns" else 1)
         written = math.prod(totals if only_totals else size) * formula.dtype.itemsize
         label = f"{'totals' if only_totals else 'scan'} by {scan.function}"
         return kernel.bind(geometry, fields, groups, Reducing(label, False, False, written))
 
     return bind(True) if totals.reduced else None, bind(False), totals
+
+
+def _skeleton(context: Context, scan: Scan) -> str:
+    if context.capabilities.cpu_kernels:
+        return "cpu"
+    if scan.size.inner > 1 or scan.in_sequence:
+        return "gpu_columns"
+    return "gpu_rows" if scan.size.reduced >= _GPU_LONG_ROW else "gpu_short_rows"
 
 
 def _cpu_depth(size: Box) -> int:
