@@ -18,7 +18,7 @@ from .._core.layout import dense
 from .._core.operations import common_context, read
 from .._core.pointers import buffers_for
 from .._core.write import write
-from .._runtime import user_source
+from .._runtime import profile, user_source
 from .._runtime.device import context_for
 from .._runtime.signature import Parameter
 from . import kernel_arguments, kernel_sizes
@@ -26,6 +26,7 @@ from .kernel_sizes import Size, SizeLike
 
 if TYPE_CHECKING:
     from .._runtime.context import Buffer, Context
+    from .._runtime.programs import Kernel
     from .._runtime.user_programs import UserKernel
 
 
@@ -72,6 +73,8 @@ class Program:
         if name == "_source" or name.startswith("__"):
             raise AttributeError(name)
         if not re.search(rf"\b{re.escape(name)}\b", self._source.text):
+            if name.startswith("_"):  # A notebook asks for `_repr_html_` and the like.
+                raise AttributeError(name)
             # A mistake, unless a macro makes the name. Only the compiler can tell.
             _kernel(context_for(None), self._source, name)
         method = self.__dict__[name] = _Method(self._source, name)
@@ -145,6 +148,7 @@ class _Caller:
         if 0 in grid:
             return
 
+        runnable = self._described(values) if profile.active else kernel.kernel
         positions, pointers = [], []
         with context.lock:
             for position, parameter in self._arrays:
@@ -159,9 +163,15 @@ class _Caller:
             buffers, writes = buffers_for(context, pointers)
             for position, buffer in zip(positions, buffers, strict=True):
                 values[position] = buffer
-            _launch(kernel, grid, group, values)
+            _launch(runnable, grid, group, values)
             for target, node in writes:
                 write(target, node)
+
+    def _described(self, values: Sequence[Any]) -> Kernel:
+        """What a kernel really touches is unknown, so a profile counts each array once."""
+        kernel = self._kernel.kernel
+        nbytes = sum(values[position].nbytes for position, _ in self._arrays)
+        return kernel.described(lambda arguments: (kernel.name, nbytes))
 
     def _checked(self, arguments: Sequence[Any]) -> list[Any]:
         name, parameters = self._kernel.kernel.name, self._parameters
@@ -200,14 +210,14 @@ def _constant_copy(
     return buffer
 
 
-def _launch(kernel: UserKernel, grid: Size, group: Size | None, values: Sequence[object]) -> None:
+def _launch(kernel: Kernel, grid: Size, group: Size | None, values: Sequence[object]) -> None:
     try:
-        kernel.kernel.launch(grid, group, values)
+        kernel.launch(grid, group, values)
     except RuntimeError:
         # The limit is not checked first, because NVIDIA runs larger groups than it reports.
         if group is None or math.prod(group) <= kernel.max_group_size:
             raise
         raise ValueError(
-            f"local_size {group} is too large for `{kernel.kernel.name}`, which needs so many "
+            f"local_size {group} is too large for `{kernel.name}`, which needs so many "
             f"registers that a group can have {kernel.max_group_size} items."
         ) from None

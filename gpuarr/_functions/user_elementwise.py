@@ -38,7 +38,8 @@ def elementwise(
 
     `parameters` is a list such as `"x, y"` or `"float x, int n"`. Those without a type are promoted
     to one dtype, which the code knows as `T`. `expression` is OpenCL C: an expression, or
-    statements with a `return`. The result has the dtype `returns`, or else the first parameter's.
+    statements with a `return`. The result has the dtype `returns`, or else, as in C, that of the
+    widest parameter of the highest kind.
     """
     return _Function(parameters, expression, returns)
 
@@ -102,7 +103,12 @@ class _Function:
                     f"{name}.x and {name}.y, declare it as float2 or double2."
                 )
             loop.append(dtype)
-        return (*loop, loop[0] if self._returns is None else self._returns)
+        return (*loop, max(loop, key=_rank) if self._returns is None else self._returns)
+
+
+def _rank(dtype: DType) -> tuple[int, int, bool]:
+    """The order of C's conversions: any float is above any integer, and unsigned above signed."""
+    return {"b": 0, "f": 2, "c": 3}.get(dtype.kind, 1), dtype.itemsize, dtype.kind == "u"
 
 
 def _parse(parameters: str) -> dict[str, DType | None]:
@@ -127,4 +133,9 @@ def _body(expression: str) -> str:
             "An elementwise expression shares its kernel with others, so it cannot have "
             "preprocessor directives. Use gpuarr.Program for those."
         )
-    return code if re.search(r"\breturn\b", code) else f"return {code.rstrip(';')};"
+    if re.search(r"\breturn\b", code):
+        return code
+    code = code.rstrip("; \n")
+    if ";" in code:
+        raise ValueError(f"{expression.strip()!r} has several statements, so it needs a `return`.")
+    return f"return {code};"

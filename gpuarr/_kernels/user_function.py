@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from .._runtime import sources
 from .._runtime.signature import c_name
-from .._runtime.user_source import mark
+from .._runtime.user_source import UserSource, mark
 from .formula import Formula, Step
 from .types import DType, code, value_dtype
 
@@ -18,6 +18,11 @@ if TYPE_CHECKING:
     from .._runtime.context import Context
 
 _LABEL_LENGTH = 24
+_ONLY_MISSING_RETURNS = (
+    '#pragma clang diagnostic ignored "-Weverything"\n'
+    '#pragma clang diagnostic error "-Wreturn-type"\n'
+)
+"""A path without a `return` would give arbitrary values, and C only warns of it."""
 
 
 class UserFunction(str):
@@ -60,10 +65,13 @@ def check_result(context: Context, formula: Formula) -> None:
 
 @functools.lru_cache(maxsize=1024)
 def _build_trial(context: Context, step: Step, dtypes: tuple[DType, ...]) -> None:
+    from .._runtime.user_programs import kernels_of  # It loads pyopencl.
+
     loads = (f"((__global {_type(dtype)} *)data)[{n}]" for n, dtype in enumerate(dtypes))
     defines = {"RESULT": _type(step.dtype), "CALL": f"{_name(step, dtypes)}({', '.join(loads)})"}
-    prelude = _definition(step, dtypes, mark(1, "<expression>"))
-    context.kernel("trial", ["user/trial.cl"], defines, prelude=prelude)
+    function = _definition(step, dtypes, mark(1, "<expression>"))
+    text = _ONLY_MISSING_RETURNS + function + sources.assemble(["user/trial.cl"], defines)
+    kernels_of(context, UserSource(str(step.name), text, ()))
 
 
 def _definition(step: Step, dtypes: Sequence[DType], before_body: str = "") -> str:

@@ -39,7 +39,6 @@ class UserKernel:
     def __init__(self, context: Context, handle: Any, name: str, signature: Signature) -> None:
         self.kernel = Kernel(context, handle, name)
         self.signature = signature
-        self.max_group_size = self.kernel.max_group_size
         self.max_group_shape = tuple(context.handle.max_work_item_sizes)
         self.max_constant_bytes = int(context.handle.max_constant_buffer_size)
         query = cl.kernel_work_group_info.LOCAL_MEM_SIZE
@@ -63,8 +62,8 @@ def constant_buffer(context: Context, size: int) -> Buffer:
 def kernels_of(context: Context, source: UserSource) -> dict[str, UserKernel]:
     """Load a program from the disk cache, or compile it and store it."""
     options = [*default_options(context), "-cl-kernel-arg-info", *source.options]
-    if "-Werror" in options:
-        options.remove("-w")
+    if "-Werror" in options or "#pragma clang diagnostic error" in source.text:
+        options.remove("-w")  # It would silence those errors too.
     key = "\n".join((_FORMAT, context.capabilities.fingerprint, *options, source.text))
     start = time.perf_counter()
 

@@ -45,6 +45,28 @@ def test_functions_and_dtypes_share_a_kernel_whatever_their_names():
     np.testing.assert_array_equal(result, 4 * n + 1 + (n & 256 > 0))
 
 
+@pytest.mark.parametrize(
+    ("parameters", "operands", "expected"),
+    [
+        ("bool a, b", (True, X), X),
+        ("long a, b", (3, X), 3 * X),
+        ("a, int b", (Y, 1000), Y * np.int32(1000)),
+        ("a, uchar b", (np.int8(2), 100), np.uint8(200)),
+    ],
+)
+def test_the_default_result_is_as_wide_as_any_parameter(parameters, operands, expected):
+    assert_same(ga.elementwise(parameters, "a * b")(*operands), expected)
+
+
+def test_every_path_must_return():
+    with pytest.raises(ValueError, match="needs a `return`"):
+        ga.elementwise("x", "x *= 2; x + 1")
+    with pytest.raises(ga.BuildError, match="non-void"):
+        ga.elementwise("x", "if (x > 1) return x;")(X)
+    clipped = ga.elementwise("x", "int unused; x == 2; if (x > 1) return 1; else { return x; }")
+    assert_same(clipped(X), np.minimum(X, 1))
+
+
 def test_statements_and_complex_numbers():
     steps = ga.elementwise(
         "float2 c, int limit",
