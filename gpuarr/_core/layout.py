@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import functools
 import math
+import types
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .._kernels.types import DType
 
@@ -203,3 +206,21 @@ def may_overlap(a: Layout, b: Layout) -> bool:
     """False only if two layouts of one buffer certainly share no byte."""
     (a_low, a_high), (b_low, b_high) = a.byte_range, b.byte_range
     return a_low < b_high and b_low < a_high
+
+
+def overlap(a: Layout, b: Layout) -> bool:
+    """Whether two layouts of one buffer share a byte. Two columns of a matrix do not."""
+    return may_overlap(a, b) and np.shares_memory(_addresses(a), _addresses(b))
+
+
+def _addresses(layout: Layout) -> NDArray[Any]:
+    """A NumPy array with the geometry of `layout` at a made-up address. It must not be read."""
+    size = layout.dtype.itemsize
+    interface = {
+        "version": 3,
+        "shape": layout.shape,
+        "typestr": layout.dtype.str,
+        "strides": tuple(stride * size for stride in layout.strides),
+        "data": (4096 + layout.offset * size, True),
+    }
+    return np.asarray(types.SimpleNamespace(__array_interface__=interface))

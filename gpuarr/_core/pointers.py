@@ -8,7 +8,6 @@ from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
-from numpy.lib.stride_tricks import as_strided
 
 from . import layout as layouts
 from .array import Array
@@ -63,14 +62,17 @@ def _buffers_for_distinct(
     in_place, writes = [], []
     for name, array, is_written in pointers:
         layout = array._layout
+        # A bool must be the byte 0 or 1, so what the kernel leaves is converted on its way back.
+        writes_bools = is_written and layout.dtype.kind == "b"
         if not layout.size:
             buffers.append(context.allocate(0))
-        elif name in to_copy or not _starts_in_c_order(layout):
+        elif name in to_copy or writes_bools or not _starts_in_c_order(layout):
             in_order = layouts.dense(layout.shape, layout.dtype)
             copy = materialise(context, read(array, layout), in_order)
             buffers.append(copy.buffer)
             if is_written:
-                writes.append((array, load(copy, in_order)))
+                left = layouts.dense(layout.shape, np.dtype(np.uint8)) if writes_bools else in_order
+                writes.append((array, load(copy, left)))
         elif is_written:
             in_place.append((len(buffers), array))
             buffers.append(None)
@@ -93,12 +95,4 @@ def _starts_in_c_order(layout: layouts.Layout) -> bool:
 
 
 def _overlap(a: Array, b: Array) -> bool:
-    """Exact, so that two columns of a matrix are apart."""
-    if a._storage is not b._storage or not layouts.may_overlap(a._layout, b._layout):
-        return False
-    span = as_strided(np.empty(1, np.uint8), (a._storage.block.nbytes,), (1,))  # Never read.
-    first, second = (
-        as_strided(span[x._layout.offset * x.itemsize :], (*x.shape, x.itemsize), (*x.strides, 1))
-        for x in (a, b)
-    )
-    return np.shares_memory(first, second)
+    return a._storage is b._storage and layouts.overlap(a._layout, b._layout)

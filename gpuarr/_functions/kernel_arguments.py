@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from .._core.array import READ_ONLY, Array
+from .._core.array import READ_ONLY, SCALAR, Array
 from .._kernels.types import DType
 from .._runtime.signature import SCALAR_TYPES, Parameter
 from .creation import ShapeLike, checked_shape
@@ -56,7 +56,7 @@ def _refuse_image(parameter: Parameter, value: object) -> None:
 def _local_array(parameter: Parameter, value: object) -> LocalArray:
     if not isinstance(value, LocalArray):
         raise TypeError(f"takes gpuarr.LocalArray(shape, dtype), not {_kind(value)}")
-    _check_elements(parameter.scalar, parameter.width, value.dtype)
+    _check_elements(parameter, value)
     return value
 
 
@@ -67,6 +67,11 @@ def _array(parameter: Parameter, value: object) -> Array | NDArray[Any]:
                 "may be written, but the array is read-only, as a broadcast view is. "
                 "Pass a copy(), or declare the pointer const"
             )
+        if value._access == SCALAR and not parameter.is_const:
+            raise TypeError(
+                "may be written, but this is a scalar: x[i] is a copy, so x would not change. "
+                "Pass a view such as x[i, ...], or declare the pointer const"
+            )
     elif not isinstance(value, np.ndarray):
         raise TypeError(f"takes an array, not {_kind(value)}")
     elif not parameter.is_const:
@@ -74,12 +79,21 @@ def _array(parameter: Parameter, value: object) -> Array | NDArray[Any]:
             "may be written, and a NumPy array would not see that. Pass gpuarr.asarray(x), "
             "or declare the pointer const"
         )
-    _check_elements(parameter.scalar, parameter.width, value.dtype)
+    _check_elements(parameter, value)
     return value
 
 
+def _check_elements(parameter: Parameter, array: Array | NDArray[Any] | LocalArray) -> None:
+    _check_dtype(parameter.scalar, parameter.width, array.dtype)
+    if parameter.width == 3 and (array.shape[-1:] == (3,) or math.prod(array.shape) % 4):
+        raise ValueError(
+            f"steps over four components for each element, which the shape {array.shape} does "
+            f"not have. Pad the last axis to 4, or use `{parameter.scalar} *` and vload3"
+        )
+
+
 @functools.lru_cache(maxsize=256)
-def _check_elements(scalar: str, width: int, dtype: DType) -> None:
+def _check_dtype(scalar: str, width: int, dtype: DType) -> None:
     if not scalar:
         return
     wanted = SCALAR_TYPES[scalar]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import types
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,7 +11,6 @@ from numpy.typing import DTypeLike, NDArray
 from .._core import dtypes
 from .._core import layout as layouts
 from .._core.array import READ_ONLY, Array
-from .._core.layout import Layout
 from .._core.write import check_writable
 from .manipulation import reshape
 
@@ -115,23 +113,10 @@ def may_share_memory(a: Any, b: Any, /) -> bool:
 
 def shares_memory(a: Any, b: Any, /) -> bool:
     """Whether a write to an element of one array can change the other."""
-    return _are_related(a, b) and np.shares_memory(_addresses(a._layout), _addresses(b._layout))
+    return _are_related(a, b) and layouts.overlap(a._layout, b._layout)
 
 
 def _are_related(a: Any, b: Any) -> bool:
     if not isinstance(a, Array) and not isinstance(b, Array):
         raise TypeError("Neither is a gpuarr array. Use NumPy's function of the same name.")
     return isinstance(a, Array) and isinstance(b, Array) and a._storage is b._storage
-
-
-def _addresses(layout: Layout) -> NDArray[Any]:
-    """A NumPy array with the geometry of `layout` at a made-up address. It must not be read."""
-    size = layout.dtype.itemsize
-    interface = {
-        "version": 3,
-        "shape": layout.shape,
-        "typestr": layout.dtype.str,
-        "strides": tuple(stride * size for stride in layout.strides),
-        "data": (4096 + layout.offset * size, True),
-    }
-    return np.asarray(types.SimpleNamespace(__array_interface__=interface))

@@ -27,7 +27,9 @@ _DIRECTIVE = re.compile(r"\s*#\s*(\w+)\s*(.*?)\s*$")
 _ONCE = re.compile(r"^[ \t]*#[ \t]*pragma[ \t]+once\b", re.M)
 _GUARD = re.compile(r"\s*#\s*(?:ifndef\s|if\s*!\s*defined[\s(])\s*(\w+)[\s)]*#\s*define\s+\1\b")
 _MARK = re.compile(r'#line (\d+) "(.*)"$')
-_WHOLE_TEXT = re.compile(r"(?<![\w./\\-])(?:input\.cl|<kernel>|program_source):(\d+)")
+_WHOLE_TEXT = re.compile(
+    r"(?<![\w./\\-])(?:input\.cl|<kernel>|program_source|<program source>):(\d+)"
+)
 """What compilers that ignore `#line` in their messages call the text."""
 
 

@@ -36,6 +36,8 @@ __kernel void vectors(__global quad *out, float3 a, float2 b) {
     out[0] = (float4)(a, b.x);
     out[1] = b.xyxy;
 }
+__kernel void triples(__global float3 *x) { x[get_global_id(0)] = (float3)(1, 2, 3); }
+__kernel void mark(__global uchar *flags) { flags[get_global_id(0)] += 2 * get_global_id(0); }
 __kernel void halve(__global small *x) {
     vstore_half(vload_half(get_global_id(0), x) / 2, get_global_id(0), x);
 }
@@ -78,6 +80,17 @@ def test_a_call_is_one_launch_and_no_transfer():
         assert program.scale(out, x, 0.5, global_size=(24,), local_size=8) is None
     assert (counts.launches, counts.builds, counts.uploads, counts.downloads) == (1, 0, 0, 0)
     assert_same(out, VALUES / 2)
+
+
+def test_a_profile_counts_the_bytes_of_the_arrays():
+    x, out = resident(VALUES), resident(VALUES)
+    with ga.profile() as p:
+        program.scale(out, x, 3, global_size=24)
+        program.scale(out[:5], VALUES[:7], 3, global_size=5)
+    assert [(each.label, each.nbytes) for each in p._of("launch")] == [
+        ("scale", 192),
+        ("scale", 48),
+    ]
 
 
 def test_pending_work_runs_first_and_old_readers_keep_their_values():
@@ -176,6 +189,29 @@ def test_vectors(three):
     out = ga.empty(4, np.complex64)
     program.vectors(out, three, 4 + 5j, global_size=1)
     assert out.tolist() == [1 + 2j, 3 + 4j, 4 + 5j, 4 + 5j]
+
+
+def test_three_components_take_the_room_of_four():
+    x = floats((2, 4))
+    program.triples(x, global_size=2)
+    assert x[:, :3].tolist() == [[1, 2, 3]] * 2
+    for shape in [(4, 3), 6]:
+        with pytest.raises(ValueError, match="vload3"):
+            program.triples(floats(shape), global_size=1)
+
+
+def test_any_byte_but_zero_is_true():
+    flags = ga.asarray([False, False, True])
+    program.mark(flags, global_size=3)
+    assert flags.view(np.uint8).tolist() == [0, 1, 1]
+
+
+def test_an_element_is_written_through_a_view_only():
+    x = floats(3)
+    with pytest.raises(TypeError, match=r"x\[i, \.\.\.\]"):
+        program.scale(x[1], VALUES[3:], 1, global_size=1)
+    program.scale(x[1, ...], ga.asarray(VALUES)[3], 1, global_size=1)
+    assert x.tolist() == [0, 9, 0]
 
 
 def test_half():
@@ -321,3 +357,7 @@ def test_a_kernel_named_by_a_macro():
     x = ga.empty(1, np.int32)
     program.made_by_macro(x, global_size=1)
     assert x.tolist() == [3]
+
+
+def test_showing_a_program_in_a_notebook_builds_nothing():
+    assert not hasattr(ga.Program("a mistake"), "_repr_html_")
