@@ -88,10 +88,14 @@ class Mirror:
             part[...] = packed
 
     def _device_dtype(self, dtype: DType) -> DType:
-        """Bytes that were swapped or narrowed on their way cannot be read as another type."""
+        """Bytes that were swapped or narrowed on their way cannot be read as another type.
+
+        Nor can bools, since kernels rely on each being the byte 0 or 1.
+        """
         on_device = dtypes.for_data(dtype, self.context)
         is_converted = on_device != dtype or self._dtype != self._host_dtype
-        if is_converted and _component(dtype) != _component(self._host_dtype):
+        has_bools = "b" in (dtype.kind, self._host_dtype.kind)
+        if (is_converted or has_bools) and _component(dtype) != _component(self._host_dtype):
             raise TypeError(
                 f"The array is present as {self._host_dtype}, and {self.context.capabilities.name} "
                 f"cannot view that as {dtype}. Name the view itself in the data region."

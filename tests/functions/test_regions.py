@@ -377,3 +377,10 @@ def test_regions_of_two_threads_that_do_not_nest_lose_nothing(u):
         finished.result()
     assert np.array_equal(after_first, before + 1)
     assert np.array_equal(u, before + 1 + 1)
+
+
+@pytest.mark.parametrize(("named", "viewed"), [(np.uint8, bool), (bool, np.uint8)])
+def test_bools_are_not_viewed_as_bytes(named, viewed):
+    flags = np.array([0, 2, 255], named)
+    with ga.data(copyin=[flags]), pytest.raises(TypeError, match="cannot view that as"):
+        ga.present(flags.view(viewed))
