@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from .. import __version__
-from .._runtime.errors import BuildError, DeviceLostError, NoDeviceError
+from .._runtime.errors import BuildError, DeviceLostError, NoDeviceError, SettingError
 from .accuracy import accuracy
 from .bench.command import bench
 from .check import check
@@ -27,7 +27,7 @@ def _plain_errors() -> Iterator[None]:
     except click.UsageError as error:
         # Without a context, click has no usage text to print.
         raise click.UsageError(error.format_message()) from None
-    except (NoDeviceError, BuildError, DeviceLostError, MemoryError) as error:
+    except (NoDeviceError, BuildError, DeviceLostError, SettingError, MemoryError) as error:
         raise click.ClickException(str(error) or "Out of memory.") from None
 
 

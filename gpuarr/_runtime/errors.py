@@ -25,6 +25,10 @@ class DeviceLostError(RuntimeError):
     __module__ = "gpuarr"
 
 
+class SettingError(ValueError):
+    """An environment variable has a value that means nothing."""
+
+
 _OUT_OF_MEMORY = {-4, -6}  # MEM_OBJECT_ALLOCATION_FAILURE, OUT_OF_HOST_MEMORY
 # DEVICE_NOT_AVAILABLE, OUT_OF_RESOURCES, EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
 # INVALID_CONTEXT, INVALID_COMMAND_QUEUE, and NVIDIA's code for a fault in a kernel.

@@ -43,3 +43,10 @@ def test_our_errors_have_no_traceback(command, monkeypatch, error):
     monkeypatch.setattr(ga, "devices", fail)
     result = command("devices")
     assert (result.exit_code, result.stderr) == (1, "Error: The cause.\n")
+
+
+def test_a_bad_setting_has_no_traceback(command, monkeypatch):
+    monkeypatch.setenv("GPUARR_MATMUL", "fast")
+    result = command("bench", "matmul", "--size", 16)
+    assert result.exit_code == 1
+    assert result.stderr.splitlines()[-1].startswith("Error: GPUARR_MATMUL='fast' is not")

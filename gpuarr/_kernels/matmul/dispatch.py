@@ -6,6 +6,7 @@ import functools
 import os
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ..._runtime.errors import SettingError
 from . import cpu, gpu, nvidia
 from .plan import Plan
 from .product import Matrices, Product
@@ -50,7 +51,7 @@ def _portable_only() -> bool:
     typed = os.environ.get(_SETTING, "")
     setting = typed.strip().lower()
     if setting not in ("", "auto", "portable"):
-        raise ValueError(
+        raise SettingError(
             f"{_SETTING}={typed!r} is not a known setting. Use 'portable' to do without tensor "
             "cores, or 'auto' (the default)."
         )
