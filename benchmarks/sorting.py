@@ -34,29 +34,23 @@ def estimate_pi(rng: Any, dtype: type) -> float:
     return 4 * int((x * x + y * y < 1).sum()) / SIZE
 
 
-def mean_square(rng: Any, dtype: type) -> float:
-    x = rng.standard_normal(SIZE, dtype=dtype)
-    return float((x * x).mean())
-
-
-def sampling(name: str, work: Any, dtype: type, expected: float, goal: float | None) -> None:
+def monte_carlo(dtype: type) -> None:
     ours, theirs = ga.random.default_rng(0), peer.random.default_rng(0)
     for rng in (ours, theirs):
-        check(work(rng, dtype), expected, 7 / SIZE**0.5)  # At least five standard deviations.
-    time, peer_time = seconds(lambda: work(ours, dtype)), peer_seconds(lambda: work(theirs, dtype))
-    row(f"{name}, 2^{POWER} {np.dtype(dtype)}", time, PEER, peer_time, goal)
+        check(estimate_pi(rng, dtype), np.pi, 3 / SIZE**0.5)  # Over five standard deviations.
+    time = seconds(lambda: estimate_pi(ours, dtype))
+    peer_time = peer_seconds(lambda: estimate_pi(theirs, dtype))
+    row(f"Monte Carlo pi, 2^{POWER} {np.dtype(dtype)}", time, PEER, peer_time, 2)
 
 
 def main() -> None:
     header("Sorting and random numbers")
-    data = np.random.default_rng(0).standard_normal(SIZE, np.float32)
+    data = ga.random.default_rng(0).standard_normal(SIZE, np.float32).to_numpy()
     for name in ("sort", "argsort"):
         sorting(name, data, 0.4 if on_nvidia() else 1)
-    for length in (16, 1024):
-        sorting("sort", data.reshape(-1, length))
+    sorting("sort", data.reshape(-1, 1024))
     for dtype in (np.float32, np.float64):
-        sampling("Monte Carlo pi", estimate_pi, dtype, np.pi, 2)
-    sampling("mean square of normals", mean_square, np.float32, 1, None)
+        monte_carlo(dtype)
 
 
 if __name__ == "__main__":

@@ -8,8 +8,9 @@
 //     long rows    for each byte of the key: count the digits of each tile,  */count.cl
 //                  sum the counts over the tiles, and scatter                */scatter.cl
 //
-// WORD   the unsigned type of an element's size
-// INDEX  the unsigned type that holds a row's length
+// WORD                  the unsigned type of an element's size
+// INDEX                 the unsigned type that holds a row's length
+// GROUP_SIZE, PER_ITEM  their product is the most that a group holds at once
 #pragma once
 #include "math/types.cl"
 

@@ -12,8 +12,6 @@ import numpy as np
 from numpy.lib.array_utils import normalize_axis_index
 from numpy.typing import DTypeLike
 
-import gpuarr as ga
-
 from .._core import dtypes, host
 from .._core.array import Array
 from .._core.layout import Shape, broadcast_shapes, dense
@@ -21,8 +19,14 @@ from .._core.node import position
 from .._core.operations import Operation, apply, common_context, deferred
 from .._core.write import check_writable
 from .._kernels.types import DType, code
-from .creation import ShapeLike, checked_shape
+from .creation import ShapeLike, asarray, checked_shape, empty
+from .cumulative import cumsum
 from .folding import cast_result
+from .searching import searchsorted
+from .selection import count_nonzero
+from .sets import unique
+from .sorting import argsort, sort
+from .taking import take
 from .ufunc import as_output, deliver
 
 if TYPE_CHECKING:
@@ -120,9 +124,9 @@ class Generator:
         context = common_context([x])
         if not np.ndim(x) and np.asarray(x).dtype.kind in "iu":
             return self._order(context, max(operator.index(x), 0))
-        array = ga.asarray(x)
+        array = asarray(x)
         axis = normalize_axis_index(axis, array.ndim)
-        return ga.take(array, self._order(context, array.shape[axis]), axis=axis)
+        return take(array, self._order(context, array.shape[axis]), axis=axis)
 
     def shuffle(self, x: Array, axis: int = 0) -> None:
         """Put a device array in random order along `axis`, in place."""
@@ -148,11 +152,9 @@ class Generator:
             if np.asarray(a).dtype.kind not in "iu":
                 raise ValueError(f"a must be a sequence or an integer, not {a!r}")
             return self._sample(context, operator.index(a), shape, replace, p)
-        array = ga.asarray(a, device=context.device)
+        array = asarray(a, device=context.device)
         axis = normalize_axis_index(axis, array.ndim)
-        return ga.take(
-            array, self._sample(context, array.shape[axis], shape, replace, p), axis=axis
-        )
+        return take(array, self._sample(context, array.shape[axis], shape, replace, p), axis=axis)
 
     def _draw(
         self, function: Operation, context: Context, shape: Shape, final: DType, *more: Any
@@ -185,40 +187,40 @@ class Generator:
         return deliver(self._real(name, context, out.shape, target), out)
 
     def _order(self, context: Context, length: int) -> Array:
-        return ga.argsort(self._integers(context, (length,), np.uint64(2**64 - 1)))
+        return argsort(self._integers(context, (length,), np.uint64(2**64 - 1)))
 
     def _sample(
         self, context: Context, population: int, shape: Shape, replace: bool, p: Any
     ) -> Array:
         count = math.prod(shape)
         if not count:
-            return ga.empty(shape, np.int64, device=context.device)
+            return empty(shape, np.int64, device=context.device)
         if population <= 0:
             raise ValueError("a must be positive, or not empty, unless no samples are taken")
         if not replace and count > population:
             raise ValueError("Cannot take a larger sample than population when replace is False")
         if p is not None:
             return self._weighted(context, _weights(context, p, population), shape, replace)
-        last = np.uint64(population - 1)
+        last = np.uint64(np.int64(population - 1))  # The results must fit int64.
         if replace:
             return cast_result(self._integers(context, shape, last), np.dtype(np.int64))
         if population < max(_SPARSE_POPULATION, 8 * count):
             return self._order(context, population)[:count].reshape(shape).copy()
         while True:  # Few of very many: draw more than enough, and drop the repeats.
             drawn = self._integers(context, (2 * count,), last)
-            firsts = ga.sort(ga.unique(drawn, return_index=True)[1])
+            firsts = sort(unique(drawn, return_index=True)[1])
             if len(firsts) >= count:
-                return ga.take(drawn, firsts[:count].reshape(shape)).astype(np.int64)
+                return take(drawn, firsts[:count].reshape(shape)).astype(np.int64)
 
     def _weighted(self, context: Context, weights: Array, shape: Shape, replace: bool) -> Array:
         if replace:
-            ends = ga.cumsum(weights)
-            return ga.searchsorted(ends, self._integers(context, shape, ends[-1] - 1), side="right")
+            ends = cumsum(weights)
+            return searchsorted(ends, self._integers(context, shape, ends[-1] - 1), side="right")
         count, time = math.prod(shape), np.dtype(np.float32)
-        if ga.count_nonzero(weights) < count:
+        if count_nonzero(weights) < count:
             raise ValueError("Fewer non-zero entries in p than size")
         arrivals = self._draw(_function("arrival", time), context, weights.shape, time, weights)
-        return ga.argsort(arrivals)[:count].reshape(shape).copy()
+        return argsort(arrivals)[:count].reshape(shape).copy()
 
 
 def default_rng(seed: Any = None) -> Generator:
@@ -289,4 +291,4 @@ def _weights(context: Context, p: Any, population: int) -> Array:
         raise ValueError("Probabilities must not be negative or NaN")
     if not abs((total := float(chances.sum())) - 1) <= math.sqrt(precision.eps):
         raise ValueError(f"Probabilities sum to {total}, not 1. Pass p / p.sum().")
-    return ga.asarray((chances * _WHOLE_WEIGHT).astype(_UINT64), device=context.device)
+    return asarray((chances * _WHOLE_WEIGHT).astype(_UINT64), device=context.device)

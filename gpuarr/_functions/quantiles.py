@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 import warnings
 from typing import Any
@@ -9,15 +10,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-import gpuarr as ga
-
 from .._core import dtypes
 from .._core.array import SCALAR, Array
 from .._core.operations import as_array
 from .._kernels.types import DType, value_dtype
+from . import statistics
+from .creation import full
+from .elementwise import isnan, maximum
 from .folding import Axis, reduced_axes
+from .selection import where
 from .sorting import sort
 from .statistics import Out
+from .taking import take, take_along_axis
 from .ufunc import deliver
 
 _ROUNDINGS = {"lower": np.floor, "higher": np.ceil, "nearest": np.rint}
@@ -105,7 +109,7 @@ def nanpercentile(
 
 
 class _Samples:
-    """An array with the reduced axes merged into one sorted last axis.
+    """An array with the reduced axes merged into its rows.
 
     Ranks are NumPy arrays where all rows have the same number of values, and otherwise device
     arrays. NumPy's ufuncs take both.
@@ -119,32 +123,36 @@ class _Samples:
         rows = math.prod(array.shape[d] for d in kept)
         sizes = enumerate(array.shape)
         self._shape = tuple(size if d in kept else 1 for d, size in sizes if keepdims or d in kept)
-        self._sorted = sort(array.transpose([*kept, *axes]).reshape(rows, length))
+        self._rows = array.transpose([*kept, *axes]).reshape(rows, length)
         self._skips_nan = skips_nan
         self._may_hold_nan = array.dtype.kind in "fc"
 
+    @functools.cached_property
+    def _sorted(self) -> Array:
+        return sort(self._rows)
+
     def median(self) -> Array:
-        dtype = self._real_dtype(self._sorted.dtype)
-        if not self._sorted.size:
+        dtype = self._real_dtype(self._rows.dtype)
+        if not self._rows.size:
             return self._without_values((), dtype)
         last = self._last_rank()
         lower, upper = (self._at((last + each) // 2).astype(value_dtype(dtype)) for each in (0, 1))
-        middle = ga.where(last % 2 == 0, lower, (lower + upper) / 2)
+        middle = where(last % 2 == 0, lower, (lower + upper) / 2)
         return self._finish(middle.astype(dtype, copy=False), ())
 
     def quantile(self, q: Any, whole: int, method: str) -> Array:
-        given, fractions, method = self._sorted.dtype, _fractions(q, whole), method.strip().lower()
+        given, fractions, method = self._rows.dtype, _fractions(q, whole), method.strip().lower()
         if given.kind == "c":
             raise TypeError("quantiles need an array of real numbers")
         if method not in _METHODS:
             raise ValueError(f"gpuarr has no method {method!r}. Use {', '.join(_METHODS)}.")
-        if not self._sorted.shape[1] and not self._skips_nan:
+        if not self._rows.shape[1] and not self._skips_nan:
             raise IndexError("cannot take a quantile of an empty axis")
         is_weak = type(q) in (int, float) or fractions.dtype.kind != "f"
         dtype = self._real_dtype(given if is_weak else np.result_type(given, fractions))
         if method == "linear" and fractions.dtype.kind != "f":
             method = "lower"  # There is nothing to interpolate, so NumPy keeps the dtype.
-        if not self._sorted.size:
+        if not self._rows.size:
             return self._without_values(fractions.shape, dtype)
 
         last = self._last_rank()
@@ -165,13 +173,13 @@ class _Samples:
         # Going from the nearer end makes the result exact there, and monotonic.
         from_lower = lower + (upper - lower) * weight.astype(dtype)
         from_upper = upper - (upper - lower) * (1 - weight).astype(dtype)
-        return ga.where(weight < 0.5, from_lower, from_upper)
+        return where(weight < 0.5, from_lower, from_upper)
 
     def _last_rank(self) -> Any:
         if self._skips_nan and self._may_hold_nan:
-            count = ga.sum(~ga.isnan(self._sorted), axis=1, keepdims=True)
-            return ga.maximum(count - 1, 0)  # A row with nothing else gives its first NaN.
-        return np.array([[self._sorted.shape[1] - 1]])
+            count = statistics.sum(~isnan(self._sorted), axis=1, keepdims=True)
+            return maximum(count - 1, 0)  # A row with nothing else gives its first NaN.
+        return np.array([[self._rows.shape[1] - 1]])
 
     def _as_real(self, value: Any, fractions: NDArray[Any]) -> Any:
         """In the dtype of the ranks, which is that of `q` as far as the device has it."""
@@ -182,24 +190,24 @@ class _Samples:
         return value.astype(self._real_dtype(dtype) if on_device else dtype)
 
     def _real_dtype(self, dtype: DType) -> DType:
-        context = self._sorted._storage.block.context
+        context = self._rows._storage.block.context
         return dtypes.chosen(None, dtype if dtype.kind in "fc" else np.float64, context)
 
     def _at(self, ranks: Any) -> Array:
         if isinstance(ranks, Array):
-            return ga.take_along_axis(self._sorted, ranks, axis=1)
-        return ga.take(self._sorted, ranks[0], axis=1)
+            return take_along_axis(self._sorted, ranks, axis=1)
+        return take(self._sorted, ranks[0], axis=1)
 
     def _without_values(self, q_shape: tuple[int, ...], dtype: DType) -> Array:
         if math.prod(self._shape):
             warnings.warn("Mean of empty slice", RuntimeWarning, stacklevel=4)
-        return ga.full(q_shape + self._shape, np.nan, dtype, device=self._sorted.device)
+        return full(q_shape + self._shape, np.nan, dtype, device=self._rows.device)
 
     def _finish(self, values: Array, q_shape: tuple[int, ...]) -> Array:
         """`values` has a row for each sample and a column for each quantile."""
         if self._may_hold_nan and not self._skips_nan:
             largest = self._sorted[:, -1:]
-            values = ga.where(ga.isnan(largest), largest, values)
+            values = where(isnan(largest), largest, values)
         result = values.T.reshape(q_shape + self._shape)
         if not result.ndim:
             result._access = SCALAR

@@ -7,12 +7,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_index
 
-import gpuarr as ga
-
 from .._core import dtypes
 from .._core.array import Array
 from .._core.operations import as_array, as_arrays
+from . import statistics
+from .creation import empty_like, full_like, ones, zeros_like
+from .cumulative import cumsum
+from .elementwise import equal, isnan, minimum
+from .manipulation import moveaxis
+from .ranges import arange
+from .searching import searchsorted
+from .selection import nonzero
 from .sorting import lexical_order, sort, sorted_with_order
+from .taking import take
 
 _NUMBERS = (bool, int, float, complex)
 
@@ -76,23 +83,23 @@ def unique(
         )
         differs = ordered[1:] != ordered[:-1]
         if equal_nan and array.dtype.kind in "fc":
-            differs = differs & ~ga.isnan(ordered[:-1])  # Only NaN follows a NaN.
+            differs = differs & ~isnan(ordered[:-1])  # Only NaN follows a NaN.
     else:
         shape = (array.shape[axis],)
-        ordered, order, differs = _sorted_slices(ga.moveaxis(array, axis, 0))
+        ordered, order, differs = _sorted_slices(moveaxis(array, axis, 0))
 
-    is_first = ga.ones(len(ordered), bool, device=array.device)
+    is_first = ones(len(ordered), bool, device=array.device)
     is_first[1:] = differs
-    (starts,) = ga.nonzero(is_first)
-    results = [ga.moveaxis(ga.take(ordered, starts, axis=0), 0, axis)]
+    (starts,) = nonzero(is_first)
+    results = [moveaxis(take(ordered, starts, axis=0), 0, axis)]
     if return_index:
-        results.append(ga.take(order, starts))
+        results.append(take(order, starts))
     if return_inverse:
-        inverse = ga.empty_like(order)
-        inverse[order] = ga.cumsum(is_first) - 1
+        inverse = empty_like(order)
+        inverse[order] = cumsum(is_first) - 1
         results.append(inverse.reshape(shape))
     if return_counts:
-        ends = ga.full_like(starts, len(ordered))
+        ends = full_like(starts, len(ordered))
         ends[:-1] = starts[1:]
         results.append(ends - starts)
     return tuple(results) if len(results) > 1 else results[0]
@@ -113,9 +120,9 @@ def isin(
     if isinstance(x2, set | frozenset):
         x2 = list(x2)
     if type(x2) in _NUMBERS:
-        found = ga.equal(x1, x2)
+        found = equal(x1, x2)
     elif type(x1) in _NUMBERS:
-        found = ga.any(ga.equal(x1, x2))
+        found = statistics.any(equal(x1, x2))
     else:
         found = _search(*as_arrays(x1, x2))
     return ~found if invert else found
@@ -123,15 +130,15 @@ def isin(
 
 def _search(elements: Array, candidates: Array) -> Array:
     if not candidates.size:
-        return ga.zeros_like(elements, bool)
+        return zeros_like(elements, bool)
     common = np.result_type(elements.dtype, candidates.dtype)
     if common.kind == "f" and {elements.dtype.kind, candidates.dtype.kind} == {"i", "u"}:
         common = np.dtype(np.uint64)  # A float would round them. The last step tells signs apart.
     common = dtypes.chosen(None, common, elements._storage.block.context)
     ordered = sort(candidates.astype(common, copy=False), axis=None)
-    places = ga.searchsorted(ordered, elements.astype(common, copy=False))
-    nearest = ga.take(ordered, ga.minimum(places, ordered.size - 1))
-    return ga.equal(elements, nearest.astype(candidates.dtype) if common == np.uint64 else nearest)
+    places = searchsorted(ordered, elements.astype(common, copy=False))
+    nearest = take(ordered, minimum(places, ordered.size - 1))
+    return equal(elements, nearest.astype(candidates.dtype) if common == np.uint64 else nearest)
 
 
 def _sorted_slices(slices: Array) -> tuple[Array, Array, Array]:
@@ -139,6 +146,6 @@ def _sorted_slices(slices: Array) -> tuple[Array, Array, Array]:
     if slices.size:
         order = lexical_order(list(slices.reshape(len(slices), -1).T)[::-1])
     else:
-        order = ga.arange(len(slices), device=slices.device)
-    ordered = ga.take(slices, order, axis=0)
-    return ordered, order, ga.any(ordered[1:] != ordered[:-1], tuple(range(1, slices.ndim)))
+        order = arange(len(slices), device=slices.device)
+    ordered = take(slices, order, axis=0)
+    return ordered, order, statistics.any(ordered[1:] != ordered[:-1], tuple(range(1, slices.ndim)))

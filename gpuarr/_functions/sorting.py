@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_index
 
-import gpuarr as ga
-
 from .._core.array import Array
 from .._core.operations import as_array, as_arrays
 from .._core.sort import sort_rows
 from .._core.write import check_writable
+from .elementwise import isnan
 from .manipulation import moveaxis, ravel
+from .taking import take_along_axis
 
 _KINDS = ("quicksort", "mergesort", "heapsort", "stable")
 
@@ -85,7 +85,7 @@ def sorted_with_order(
     if rows.dtype.kind != "c":
         return sort_rows(rows, descending, values=True, indices=wants_order)
     order = lexical_order([rows], descending)
-    return ga.take_along_axis(rows, order, axis=-1), order
+    return take_along_axis(rows, order, axis=-1), order
 
 
 def lexical_order(keys: Sequence[Array], descending: bool = False) -> Array:
@@ -93,9 +93,9 @@ def lexical_order(keys: Sequence[Array], descending: bool = False) -> Array:
     first, *others = (part for key in keys for part in _real_keys(key, descending))
     order = sort_rows(first, descending, values=False, indices=True)[1]
     for key in others:
-        reordered = ga.take_along_axis(key, order, axis=-1)
+        reordered = take_along_axis(key, order, axis=-1)
         refinement = sort_rows(reordered, descending, values=False, indices=True)[1]
-        order = ga.take_along_axis(order, refinement, axis=-1)
+        order = take_along_axis(order, refinement, axis=-1)
     return order
 
 
@@ -103,7 +103,7 @@ def _real_keys(key: Array, descending: bool) -> list[Array]:
     """NumPy's order of complex numbers is a + bj, a + nan j, nan + bj, nan + nan j."""
     if key.dtype.kind != "c":
         return [key]
-    group = ga.isnan(key.real) * np.int8(2) + ga.isnan(key.imag)
+    group = isnan(key.real) * np.int8(2) + isnan(key.imag)
     return [key.imag, key.real, group * (-1 if descending else 1)]
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -63,6 +63,18 @@ class Launch(NamedTuple):
         kernel.launch(global_size, local_size, (work, *operands))
 
 
+def with_largest_group(context: Context, build: Callable[[int], Kernel]) -> tuple[Kernel, int]:
+    """A kernel that is built for a group size, and that size: a power of two."""
+    capabilities = context.capabilities
+    limit = 1 if capabilities.cpu_kernels else min(_LARGEST_GROUP, capabilities.max_group_size)
+    while True:  # A kernel that needs many registers may allow only a smaller group.
+        size = 1 << (limit.bit_length() - 1)
+        kernel = build(size)
+        limit = kernel.max_group_size
+        if limit >= size:
+            return kernel, size
+
+
 class FusedKernel:
     def __init__(self, context: Context, variant: Variant) -> None:
         capabilities = context.capabilities
@@ -83,14 +95,12 @@ class FusedKernel:
             "WORK_IN_BUFFER": self._work_in_buffer,
         }
         prelude = user_function.definitions(formula)
-        limit = 1 if capabilities.cpu_kernels else min(_LARGEST_GROUP, capabilities.max_group_size)
-        while True:  # A kernel that needs many registers may allow only a smaller group.
-            self.group_size = 1 << (limit.bit_length() - 1)
-            defines["GROUP_SIZE"] = self.group_size
-            self._kernel = context.kernel(variant.name, files, defines, prelude=prelude)
-            limit = self._kernel.max_group_size
-            if limit >= self.group_size:
-                break
+        self._kernel, self.group_size = with_largest_group(
+            context,
+            lambda size: context.kernel(
+                variant.name, files, {**defines, "GROUP_SIZE": size}, prelude=prelude
+            ),
+        )
 
     def bind(
         self,

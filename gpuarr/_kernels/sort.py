@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import functools
 import struct
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from . import scan
 from .formula import LOAD, leaf
+from .fused import with_largest_group
 from .geometry import Contiguous
 from .reduction import Box
 from .types import DType, ceil_div
@@ -21,7 +23,7 @@ if TYPE_CHECKING:
 _DIGITS = 256
 _SHORT_ROW = 32
 """Longer rows are also few enough in a tile for one digit to number them."""
-_LARGEST_GROUP = 256
+_SHORT_ROWS_TILE = 1024
 _CPU_TILE = 4096
 _CPU_PIECE = 1 << 17
 _WORDS = {1: "uchar", 2: "ushort", 4: "uint", 8: "ulong"}
@@ -53,6 +55,9 @@ class _Work(NamedTuple):
     index_bytes: int = 0
 
 
+_FIELDS = struct.Struct(f"{len(_Work._fields)}Q")
+
+
 class _Tiled(NamedTuple):
     """A kernel whose groups each take a tile."""
 
@@ -61,7 +66,7 @@ class _Tiled(NamedTuple):
     capacity: int
 
     def run(self, groups: int, work: _Work, *buffers: Buffer) -> None:
-        fields = struct.pack(f"{len(work)}Q", *work)
+        fields = _FIELDS.pack(*work)
         self.kernel.launch((groups * self.group_size,), (self.group_size,), (fields, *buffers))
 
 
@@ -139,20 +144,22 @@ def _key_rule(dtype: DType, descending: bool) -> tuple[int, int]:
 @functools.lru_cache(maxsize=256)
 def _kernel(context: Context, name: str, itemsize: int, index_bytes: int = 4) -> _Tiled:
     for_cpu = context.capabilities.cpu_kernels
-    file = f"sort/{'cpu' if for_cpu else 'gpu'}/{name}.cl"
-    per_item = _CPU_TILE if for_cpu else 16 if itemsize <= 4 else 8
-    limit = 1 if for_cpu else min(_LARGEST_GROUP, context.capabilities.max_group_size)
-    while True:  # A kernel that needs many registers may allow only a smaller group.
-        group_size = 1 << (limit.bit_length() - 1)
+    folder = "sort" if name == "short_rows" else "sort/cpu" if for_cpu else "sort/gpu"
+
+    def per_item(group_size: int) -> int:
         if name == "short_rows":
-            file, per_item = "sort/short_rows.cl", 1024 // group_size
-        defines = {
-            "WORD": _WORDS[itemsize],
-            "INDEX": _WORDS[index_bytes],
-            "GROUP_SIZE": group_size,
-            "PER_ITEM": per_item,
-        }
-        kernel = context.kernel(f"sort_{name}", [file], defines)
-        limit = kernel.max_group_size
-        if limit >= group_size:
-            return _Tiled(kernel, group_size, group_size * per_item)
+            return _SHORT_ROWS_TILE // group_size
+        return _CPU_TILE if for_cpu else 16 if itemsize <= 4 else 8
+
+    def build(group_size: int) -> Kernel:
+        sizes = {"GROUP_SIZE": group_size, "PER_ITEM": per_item(group_size)}
+        types = {"WORD": _WORDS[itemsize], "INDEX": _WORDS[index_bytes]}
+        return context.kernel(f"sort_{name}", [f"{folder}/{name}.cl"], {**types, **sizes})
+
+    def describe(arguments: Sequence[Any]) -> tuple[str, int]:
+        work = _Work(*_FIELDS.unpack(arguments[0]))
+        more = work.stores_values * itemsize + work.has_indices * index_bytes + work.index_bytes
+        return f"sort: {name.replace('_', ' ')}", work.size * (itemsize + more * (name != "count"))
+
+    kernel, group_size = with_largest_group(context, build)
+    return _Tiled(kernel.described(describe), group_size, group_size * per_item(group_size))

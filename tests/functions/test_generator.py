@@ -221,6 +221,7 @@ def test_the_module_has_only_deliberate_names():
         (lambda rng: rng.shuffle([1, 2]), TypeError, "permutation"),
         (lambda rng: rng.permutation(2.5), np.exceptions.AxisError, "out of bounds"),
         (lambda rng: rng.choice(2.5), ValueError, "sequence or an integer"),
+        (lambda rng: rng.choice(2**64 - 1), OverflowError, "too large"),
         (lambda rng: rng.choice([]), ValueError, "empty"),
         (lambda rng: rng.choice(2, 3, replace=False), ValueError, "larger sample"),
         (lambda rng: rng.choice(2, p=[1.0]), ValueError, "shape"),

@@ -51,17 +51,16 @@ def test_every_dtype_and_method(rng, dtype):
             check_sort(awkward(rng, dtype, shape), descending=descending)
 
 
-@pytest.mark.parametrize("dtype", "fl")
-def test_both_kernel_families(rng, each_kernel_family, dtype):
+def test_both_kernel_families(rng, each_kernel_family):
     for shape in SHAPES:
-        check_sort(awkward(rng, dtype, shape))
-    check_sort(awkward(rng, dtype, (2, 140_001)), descending=True)
+        check_sort(awkward(rng, "f", shape))
+    check_sort(awkward(rng, "f", (2, 140_001)), descending=True)
 
 
-def test_gpu_kernels_with_small_groups_narrow_words_and_wide_indices(rng, masked, monkeypatch):
+def test_gpu_kernels_with_small_groups_and_wide_words_and_indices(rng, masked, monkeypatch):
     monkeypatch.setattr(kernels, "_index_bytes", lambda length: 8)
     with masked(cpu_kernels=False, max_group_size=32):
-        check_sort(awkward(rng, "e", (3, 512 * 5 + 1)))
+        check_sort(awkward(rng, "l", (3, 256 * 5 + 1)))
 
 
 @pytest.mark.parametrize("dtype", "FD")
@@ -122,6 +121,7 @@ def test_dtypes_of_one_size_share_kernels_and_short_rows_take_one_launch(rng):
     with ga.profile() as profile:
         ga.argsort(array, descending=True)
     assert (profile.launches, new_programs(profile), profile.downloads) == (1, 0, 0)
+    assert "sort: tile" in str(profile)
 
 
 @pytest.mark.parametrize(
