@@ -22,8 +22,11 @@ from .user_source import UserSource
 if TYPE_CHECKING:
     from .context import Buffer, Context
 
-_FORMAT = "user program 1"
+_FORMAT = "user program 2"
 """An entry in the cache is a line of JSON with the signatures, then the binary."""
+
+_AROUND_A_TYPE = re.compile(r"\b(?:const|volatile|__global|__constant|__local)\b|\[\d+\]|\*$")
+"""Drivers call a pointer to rows of floats `const __global float[3]*`."""
 
 _SPACES: dict[int, Space] = {
     cl.kernel_arg_address_qualifier.GLOBAL: "global",
@@ -121,7 +124,7 @@ def _parameters(handle: Any) -> Iterator[Parameter]:
     info = cl.kernel_arg_info
     for position in range(handle.num_args):
         ask = functools.partial(handle.get_arg_info, position)
-        declared = ask(info.TYPE_NAME).strip("\0 ").removesuffix("*").strip()
+        declared = _AROUND_A_TYPE.sub("", ask(info.TYPE_NAME).strip("\0 ")).strip()
         space = _SPACES[ask(info.ADDRESS_QUALIFIER)]
         if re.fullmatch(r"image\dd\w*_t|sampler_t", declared):
             space = "image"

@@ -38,6 +38,9 @@ __kernel void vectors(__global quad *out, float3 a, float2 b) {
 }
 __kernel void triples(__global float3 *x) { x[get_global_id(0)] = (float3)(1, 2, 3); }
 __kernel void mark(__global uchar *flags) { flags[get_global_id(0)] += 2 * get_global_id(0); }
+__kernel void rows(__global float out[][3], __global const real (*in)[2][3]) {
+    out[1][0] = in[1][0][2];
+}
 __kernel void halve(__global small *x) {
     vstore_half(vload_half(get_global_id(0), x) / 2, get_global_id(0), x);
 }
@@ -212,6 +215,15 @@ def test_an_element_is_written_through_a_view_only():
         program.scale(x[1], VALUES[3:], 1, global_size=1)
     program.scale(x[1, ...], ga.asarray(VALUES)[3], 1, global_size=1)
     assert x.tolist() == [0, 9, 0]
+
+
+def test_pointers_to_rows_are_checked_too():
+    out, integers = floats((2, 3)), ga.empty((2, 2, 3), np.int32)
+    program.rows(out, VALUES.reshape(4, 2, 3), global_size=1)
+    assert out.tolist() == [[0, 0, 0], [64, 0, 0]]
+    for arguments in [(integers, out), (out, integers)]:
+        with pytest.raises(TypeError, match="takes float32 elements, not int32"):
+            program.rows(*arguments, global_size=1)
 
 
 def test_half():
