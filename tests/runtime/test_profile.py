@@ -100,6 +100,12 @@ def test_fused_kernels_say_what_they_compute_and_move(x, work, label, nbytes):
     assert [(each.label, each.nbytes) for each in p._of("launch")] == [(label, nbytes)]
 
 
+def test_a_matrix_product_counts_its_operands_and_result(x):
+    with ga.profile() as p:
+        x[:24].reshape(4, 2, 3) @ x[:9].reshape(3, 3)
+    assert [each.nbytes for each in p._of("launch")] == [(24 + 9 + 24) * 4]
+
+
 def test_a_jacobi_step_passes_over_three_arrays(each_kernel_family, rng):
     u, f = (resident(each) for each in rng.random((2, 300, 320), np.float32))
     with ga.profile() as p:

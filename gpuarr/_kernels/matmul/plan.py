@@ -89,15 +89,30 @@ class Work(NamedTuple):
         self, kernel: Kernel, groups: int, group_size: int, *arguments: object, scratch: int = 0
     ) -> Plan:
         request = self._as_struct(self.first_step)
+        written = self._result_bytes if self.splits == 1 else self._partial_bytes
+        kernel = _moving(kernel, self._operand_bytes + written)
         launch = Launch(
             kernel, (groups * group_size,), (group_size,), (request, *arguments), scratch
         )
         if self.splits == 1:
             return Plan(launch)
+        return Plan(launch, self._sum_splits(), self._partial_bytes)
+
+    @property
+    def _operand_bytes(self) -> int:
         p = self.product
-        return Plan(
-            launch, self._sum_splits(), self.parts * p.m * p.n * sum_dtype(p.dtype).itemsize
-        )
+        a, b = (p.batch if each.batch_stride else 1 for each in (p.a, p.b))
+        return (a * p.m + b * p.n) * p.k * p.dtype.itemsize
+
+    @property
+    def _result_bytes(self) -> int:
+        p = self.product
+        return p.batch * p.m * p.n * p.dtype.itemsize
+
+    @property
+    def _partial_bytes(self) -> int:
+        p = self.product
+        return self.parts * p.m * p.n * sum_dtype(p.dtype).itemsize
 
     def _sum_splits(self, most_items: int = 256) -> Launch:
         p, device = self.product, self.context.capabilities
@@ -113,6 +128,7 @@ class Work(NamedTuple):
         if kernel.max_group_size < items:
             return self._sum_splits(kernel.max_group_size)
         groups, size = ceil_div(p.batch * p.m * p.n, results), results * lanes
+        kernel = _moving(kernel, self._partial_bytes + self._result_bytes)
         return Launch(kernel, (groups * size,), (size,), (self._as_struct(p),))
 
     def _as_struct(self, p: Product) -> bytes:
@@ -122,6 +138,10 @@ class Work(NamedTuple):
         if scalar.kind == "u":
             factors = [int(factor) % 256**scalar.itemsize for factor in factors]
         return struct.pack("19q", *sizes, self.upper_only) + np.array(factors, scalar).tobytes()
+
+
+def _moving(kernel: Kernel, nbytes: int) -> Kernel:
+    return kernel.described(lambda arguments: (kernel.name, nbytes))
 
 
 def split(context: Context, product: Product, pieces: int = 1, multiple: int = 1) -> Work:
