@@ -180,7 +180,11 @@ class Context:
         return self._last_event
 
     def finish(self) -> None:
-        self.wait(self.flush())
+        self.wait(self.flush())  # Reports a kernel that failed.
+        try:
+            self.queue.finish()  # Code that shares the queue may have added to it.
+        except cl.Error as error:
+            raise self.translate(error) from None
 
     def wait(self, event: Any) -> None:
         try:

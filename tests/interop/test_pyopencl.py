@@ -148,6 +148,15 @@ def test_importing_waits_for_the_arrays_work_on_another_queue(queue):
     assert_same(ours, data)
 
 
+def test_synchronize_waits_for_outside_work_on_the_queue(queue):
+    with ga.device(queue):
+        ga.synchronize()
+        theirs = cl.array.to_device(queue, np.ones(1 << 22, np.float32), async_=True)
+        ga.synchronize()
+    (event,) = theirs.events
+    assert event.command_execution_status == cl.command_execution_status.COMPLETE
+
+
 def test_an_out_of_order_queue_is_refused(queue):
     mode = cl.command_queue_properties.OUT_OF_ORDER_EXEC_MODE_ENABLE
     if not queue.device.queue_properties & mode:
