@@ -51,7 +51,8 @@ def reduce_by(
     if ufunc.identity is None and ufunc.__name__ not in _SELECTING:
         result = _fold_in_order(ufunc, cast_result(array, target), axes, keepdims, initial, where)
     else:
-        result = _fold_as_tree(ufunc, array, axes, value_dtype(target), keepdims, where)
+        working = target if ufunc.identity is None else value_dtype(target)
+        result = _fold_as_tree(ufunc, array, axes, working, keepdims, where)
         if initial is not None:
             result = ufunc(initial, result)
     return cast_result(result, target)
@@ -76,12 +77,7 @@ def as_mask(where: Any, array: Array) -> Array:
 
 
 def cast_result(array: Array, dtype: DType) -> Array:
-    """Cast, keeping a result that stands for a NumPy scalar one."""
-    if array.dtype == dtype:
-        return array
-    result = array.astype(dtype)
-    result._access = array._access if array._access == SCALAR else WRITABLE
-    return result
+    return array.astype(dtype, copy=False)
 
 
 def without_elements(array: Array, axes: Axes, value: np.generic, keepdims: bool) -> Array:

@@ -37,9 +37,11 @@ def run_ufunc(
 ) -> Any:
     """This is also how `numpy_array * x` gets to the device."""
     outputs = options.get("out", ())
-    if any(_overrides_ufuncs(each) for each in (*inputs, *outputs)):
+    if any(map(_overrides_ufuncs, (*inputs, *outputs))):
         return NotImplemented
     function = _our_ufunc(ufunc, method)
+    if not options:
+        return function(*inputs)
     options = {name: value for name, value in options.items() if value is not _UNSET}
     if len(outputs) == 1:
         options["out"] = outputs[0]
@@ -166,4 +168,4 @@ def _on_host(value: Any) -> Any:
 
 
 def _overrides_ufuncs(value: object) -> bool:
-    return hasattr(value, "__array_ufunc__") and not isinstance(value, Array | np.ndarray)
+    return hasattr(value, "__array_ufunc__") and not isinstance(value, (Array, np.ndarray))

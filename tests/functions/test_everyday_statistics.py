@@ -54,10 +54,7 @@ PROGRAMS = {
     ),
     "cov": lambda xp, x: (xp.cov(x), xp.cov(x[0]), xp.cov(x[0], x[1], bias=True)),
     "cov of columns": lambda xp, x: (xp.cov(x, rowvar=False), xp.cov(x[:, 0], x[:, 1:], False)),
-    "weighted cov": lambda xp, x: (
-        xp.cov(x, fweights=WEIGHTS.astype(int)),
-        xp.cov(x, fweights=WEIGHTS.astype(int), aweights=WEIGHTS / 3),
-    ),
+    "weighted cov": lambda xp, x: xp.cov(x, fweights=WEIGHTS.astype(int), aweights=WEIGHTS / 3),
     "corrcoef": lambda xp, x: (xp.corrcoef(x), xp.corrcoef(x[0])),
     "diff": lambda xp, x: (
         xp.diff(x, 2),

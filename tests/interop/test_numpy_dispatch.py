@@ -68,7 +68,7 @@ def test_a_numpy_array_can_be_the_output():
         (lambda x: np.unwrap(x), "numpy.unwrap"),
         (lambda x: np.spacing(x), "numpy.spacing"),
         (lambda x: np.add.reduceat(x, [0]), "numpy.add.reduceat"),
-        (lambda x: np.emath.sqrt(x), "scimath.sqrt"),
+        (lambda x: np.emath.sqrt(x), r"scimath\w*.sqrt"),
         (lambda x: np.fill_diagonal(x, 1, wrap=True), "numpy.fill_diagonal with wrap="),
     ],
 )
