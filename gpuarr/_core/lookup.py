@@ -9,6 +9,7 @@ from typing import TypeAlias
 import numpy as np
 
 from .._kernels.formula import TABLE
+from .._kernels.types import DType
 from .array import SCALAR, WRITABLE, Array
 from .evaluation import evaluate
 from .layout import Layout, Shape, broadcast, dense
@@ -34,18 +35,18 @@ def counting(like: Array, shape: Shape) -> Array:
 def gather(array: Array, offsets: Array) -> Array:
     """What the array's buffer holds at `offsets`, which must all belong to the array."""
     dtypes = (array.dtype, INDEX_DTYPE, array.dtype)
-    node = fuse(lambda at: call("gather", dtypes, [_table(array), at]), offsets)
-    return _result(offsets, node, dense(offsets.shape, array.dtype))
+    return _record(lambda at: call("gather", dtypes, [_table(array), at]), offsets, array.dtype)
 
 
 def search(ordered: Array, values: Array, side: str) -> Array:
     """`searchsorted` in a contiguous vector that is not empty, for values of the same dtype."""
     extent = [constant(np.int64(each)) for each in (ordered._layout.offset, ordered.size)]
     dtypes = (ordered.dtype, INDEX_DTYPE, INDEX_DTYPE, ordered.dtype, INDEX_DTYPE)
-    node = fuse(
-        lambda value: call(f"search_{side}", dtypes, [_table(ordered), *extent, value]), values
-    )
-    return _result(values, node, dense(values.shape, INDEX_DTYPE))
+
+    def build(value: Node) -> Node:
+        return call(f"search_{side}", dtypes, [_table(ordered), *extent, value])
+
+    return _record(build, values, INDEX_DTYPE)
 
 
 def fuse(build: Callable[..., Node], *operands: *tuple[*tuple[Values, ...], Array]) -> Node:
@@ -83,6 +84,7 @@ def _table_view(layout: Layout) -> Layout:
     return Layout(layout.shape, layout.strides, layout.offset, layout.dtype)
 
 
-def _result(like: Array, node: Node, layout: Layout) -> Array:
-    access = WRITABLE if layout.shape else SCALAR
-    return deferred(like._storage.block.context, node, layout, access)
+def _record(build: Callable[[Node], Node], operand: Array, dtype: DType) -> Array:
+    context, layout = operand._storage.block.context, dense(operand.shape, dtype)
+    with context.lock:
+        return deferred(context, fuse(build, operand), layout, WRITABLE if layout.shape else SCALAR)

@@ -22,7 +22,7 @@ from .layout import Layout
 if TYPE_CHECKING:
     from .storage import Block
 
-MAX_STEPS = 128
+MAX_STEPS = 96
 MAX_BUFFERS = 12
 MAX_INPUTS = 48
 """At 16 bytes each, this stays within the 1024 argument bytes that every device takes."""

@@ -88,7 +88,8 @@ class Key:
         after = view.ndim - first - mask.ndim
         condition = mask[(..., *(None,) * after)] if after else mask
         dtypes = (mask.dtype, *[view.dtype] * 3)
-        write(view, fuse(lambda *nodes: call("where", dtypes, nodes), condition, values, view))
+        with view._storage.block.context.lock:
+            write(view, fuse(lambda *nodes: call("where", dtypes, nodes), condition, values, view))
         return True
 
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+import numpy as np
+
 from .._core import evaluation, host
 from .._core.array import SCALAR, Array
 from .._core.basic_index import basic_index
@@ -26,10 +28,13 @@ def get_item(array: Array, key: Any) -> Array:
         return array._view(layout)
     # NumPy copies a single element out, which `a[0], a[1] = a[1], a[0]` relies on.
     context = array._storage.block.context
-    return deferred(context, read(array, layout), dense((), layout.dtype), SCALAR)
+    with context.lock:
+        return deferred(context, read(array, layout), dense((), layout.dtype), SCALAR)
 
 
 def set_item(array: Array, key: Any, value: Any) -> None:
+    if array._access == SCALAR:  # NumPy would refuse, but the standard has only arrays.
+        array = Array(array._storage, array._layout)
     try:
         layout = basic_index(array._layout, key)[0]
     except IndexError:
@@ -47,6 +52,8 @@ def assign(target: Array, value: Any, *, may_share: bool = True, lazily: bool = 
     if isinstance(value, Array):
         check_same_device(context, value._storage.block.context)
     else:
+        if isinstance(value, np.generic) and layout.dtype.kind == "i":
+            value = value.item()  # NumPy checks that this fits, as it does for a Python number.
         data = host.as_numpy(value, layout.dtype)
         if not data.ndim:
             return write(target, constant(data))
@@ -70,4 +77,5 @@ def assign(target: Array, value: Any, *, may_share: bool = True, lazily: bool = 
         view = select_axes(view, range(extra, len(view.shape)))
     view = broadcast(view, layout.shape)
     warn_if_discarding_imaginary(view.dtype, layout.dtype)
-    write(target, read(value, view), lazily=lazily)
+    with context.lock:
+        write(target, read(value, view), lazily=lazily)
