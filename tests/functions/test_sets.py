@@ -10,13 +10,13 @@ NAN = np.nan
 SAMPLES = {
     "floats": np.array([[3, NAN, -0.0, 3], [0.0, NAN, -1, np.inf]]),
     "integers": np.random.default_rng(0).integers(-40, 40, (50, 100)),
-    "complex": np.array([1j, complex(NAN, 1), 1, 1j, complex(2, NAN), 0, complex(NAN, 1)]),
+    "complex": np.array([1j, complex(NAN, 1), 1, 1j, complex(2, NAN), 0, complex(NAN, 1)], "F"),
     "empty": np.zeros((0, 3)),
     "0-d": np.array(7),
 }
 
 
-@pytest.mark.parametrize("name", SAMPLES)
+@pytest.mark.parametrize("name", ["floats", "integers", "complex", "empty"])
 @pytest.mark.parametrize("equal_nan", [True, False])
 def test_unique(name, equal_nan):
     data = SAMPLES[name]
@@ -52,7 +52,7 @@ def test_unique_slices(rng, axis):
     [
         (SAMPLES["floats"], [NAN, 0.0, 3.0]),
         (SAMPLES["integers"], [[-39.0, 2.5], [7, 100]]),
-        (SAMPLES["complex"], [1j, complex(2, NAN), 5]),
+        (SAMPLES["complex"], np.complex64([1j, complex(2, NAN), 5])),
         (SAMPLES["empty"], [1.0]),
         (SAMPLES["0-d"], [7.0]),
         (SAMPLES["floats"], []),

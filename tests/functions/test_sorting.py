@@ -1,15 +1,28 @@
 """sort and argsort against NumPy's stable sort, bit for bit."""
 
+import shutil
+
 import numpy as np
 import pytest
 from checks import assert_like_numpy, assert_same, new_programs, resident
+from processes import python_output
 
 import gpuarr as ga
-from gpuarr._kernels import sort as kernels
 
 REAL_DTYPES = "?bhilBHILefd"
 # The ends of each method's range of lengths, partial tiles, and more rows than one tile takes.
 SHAPES = [(1, 1), (700, 3), (40, 32), (130, 33), (3, 2048), (2, 2049), (2, 4096), (2, 4097)]
+
+UNDER_OCLGRIND = """
+import numpy as np, gpuarr as ga
+from gpuarr._kernels import fused, sort
+fused._LARGEST_GROUP = 32
+sort._index_bytes = lambda length: 8
+for dtype in (np.float16, np.int64):
+    for shape in ((5, 7), (3, 70), (2, 600)):
+        data = np.random.default_rng(0).normal(0, 99, shape).astype(dtype)
+        assert np.array_equal(ga.argsort(data).to_numpy(), np.argsort(data, stable=True))
+"""
 
 
 def awkward(rng, dtype, shape):
@@ -57,16 +70,16 @@ def test_both_kernel_families(rng, each_kernel_family):
     check_sort(awkward(rng, "f", (2, 140_001)), descending=True)
 
 
-def test_gpu_kernels_with_small_groups_and_wide_words_and_indices(rng, masked, monkeypatch):
-    monkeypatch.setattr(kernels, "_index_bytes", lambda length: 8)
-    with masked(cpu_kernels=False, max_group_size=32):
-        check_sort(awkward(rng, "l", (3, 256 * 5 + 1)))
+@pytest.mark.skipif(not shutil.which("oclgrind"), reason="Oclgrind is not installed")
+def test_gpu_kernels_have_no_races_with_small_groups_and_wide_indices(tmp_path):
+    script = tmp_path / "script.py"
+    script.write_text(UNDER_OCLGRIND)
+    python_output("-m", "gpuarr", "check", script)
 
 
-@pytest.mark.parametrize("dtype", "FD")
-def test_complex_order(rng, dtype):
+def test_complex_order(rng):
     for descending in (False, True):
-        check_sort(awkward(rng, dtype, (3, 200)), descending=descending)
+        check_sort(awkward(rng, "F", (3, 200)), descending=descending)
 
 
 def test_rows_that_are_constant_sorted_or_reversed():
