@@ -66,7 +66,9 @@ class Array:
         self._access = access
 
     def _view(self, layout: Layout) -> Array:
-        return Array(self._storage, layout, READ_ONLY if self._access == READ_ONLY else WRITABLE)
+        if self._access == SCALAR and layout.shape:  # Nothing aliases a scalar.
+            return ga.copy(Array(self._storage, layout))
+        return Array(self._storage, layout, self._access)
 
     # Attributes
 

@@ -11,8 +11,8 @@ import numpy as np
 from .._kernels import copy_outside, elementwise
 from .._runtime import settings
 from .layout import Layout, dense
-from .node import Node, load
-from .storage import Block, Recipe, pending_blocks, pending_count, reads_exposed
+from .node import Node, Sources, load
+from .storage import Block, Recipe, pending_blocks, reads_exposed
 
 if TYPE_CHECKING:
     from .._runtime.context import Buffer, Context
@@ -25,15 +25,12 @@ _MUCH_SMALLER = 8
 
 
 def defer(context: Context, nbytes: int, recipe: Recipe) -> Block:
-    """A Block that will be computed when it is needed.
-
-    This may run old recipes of any device, so the caller must hold no device's lock.
-    """
+    """A Block that will be computed when it is needed."""
     block = Block(context, nbytes, recipe)
     if is_eager or (context.exposed and reads_exposed(recipe[0])):
         evaluate(block)
-    elif pending_count() > MAX_PENDING:
-        for oldest in pending_blocks()[: MAX_PENDING // 2]:
+    elif len(context.pending) > MAX_PENDING:
+        for oldest in pending_blocks(context)[: MAX_PENDING // 2]:
             evaluate(oldest)
     return block
 
@@ -50,6 +47,13 @@ def evaluate(block: Block) -> None:
         if finish is not None:
             finish()
         block.fulfil(buffer)
+
+
+def evaluate_readers_of(context: Context, sources: Sources) -> None:
+    """Run every recipe that has one of `sources`."""
+    for block in pending_blocks(context):
+        if block.recipe is not None and not set(sources).isdisjoint(block.recipe[0].sources):
+            evaluate(block)
 
 
 def start_buffer(block: Block) -> tuple[Buffer, Callable[[], None] | None]:
@@ -106,9 +110,9 @@ def _release_large_inputs(small: int, context: Context) -> None:
 
     Otherwise `history.append(u[0, 0])` in a time loop would keep every step's whole grid.
     """
-    for block in pending_blocks():
+    for block in pending_blocks(context):
         recipe = block.recipe
-        if recipe is None or block.nbytes > small or block.context is not context:
+        if recipe is None or block.nbytes > small:
             continue
         if any(source.nbytes > small * 2 for source, _ in recipe[0].loads):
             evaluate(block)

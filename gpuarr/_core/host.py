@@ -55,11 +55,19 @@ def upload(
     context.check_size(layout.nbytes)
     if lazily or layout.nbytes <= SMALL:
         block = Block(context, layout.nbytes)
-        block.host = _frozen_bytes(np.array(data.transpose(order), dtype, order="C"))
+        block.host = _frozen_bytes(np.array(as_sent(data.transpose(order), dtype)))
     else:
         block = new_block(context, layout.nbytes)
-        context.upload(block.buffer, np.asarray(data.transpose(order), dtype, order="C"))
+        context.upload(block.buffer, as_sent(data.transpose(order), dtype))
     return Array(Storage(block), layout)
+
+
+def as_sent(data: NDArray[Any], dtype: DType) -> NDArray[Any]:
+    """The values in C order, as a device holds them."""
+    if data.dtype.kind == dtype.kind == "b":
+        # Kernels rely on the bytes 0 and 1. Pillow's 1-bit images, for one, hold 255.
+        data = data.view(np.uint8)
+    return np.asarray(data, dtype, order="C")
 
 
 def snapshot(array: Array) -> NDArray[Any]:

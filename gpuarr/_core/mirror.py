@@ -63,7 +63,7 @@ class Mirror:
         layout = self.view(part)._layout
         target = Array(self._storage, layout)
         if layout.is_dense(c_order(part.ndim)):
-            data = np.ascontiguousarray(part, layout.dtype)
+            data = host.as_sent(part, layout.dtype)
             with writing(target, keep=False) as buffer:
                 self.context.upload(buffer, data, layout.offset * layout.dtype.itemsize)
         else:

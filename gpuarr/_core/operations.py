@@ -14,7 +14,7 @@ from .._runtime.device import context_for
 from . import dtypes, host
 from . import layout as layouts
 from .array import SCALAR, WRITABLE, Array
-from .evaluation import defer, evaluate, new_block
+from .evaluation import defer, evaluate, evaluate_readers_of, new_block
 from .layout import Layout, Shape
 from .node import Form, Node, Numbers, Scalar, Sources, combine_forms, leaf_form, load, merge
 from .storage import Storage
@@ -52,11 +52,15 @@ class _Resolved(NamedTuple):
     scalars: tuple[tuple[int, Callable[[Any], np.generic]], ...]
     """The operands that are numbers, by position, with what converts each."""
     evaluate_first: int | None
-    """The position of an operand that cannot be inlined after all."""
+    """The position of an operand that is broadcast, and so cannot be inlined after all."""
 
 
 def read(array: Array, view: Layout) -> Node:
-    """The node for `view` of the array's storage. A recipe that is used whole is inlined."""
+    """The node for `view` of the array's storage. A recipe that is used whole is inlined.
+
+    The caller holds the device's lock until the node has been launched or is a recipe. Until then
+    a write cannot see it, and another thread may own what an inlined recipe reads.
+    """
     block = array._storage.block
     recipe = block.recipe
     if recipe is not None:
@@ -78,21 +82,27 @@ def uninitialised(context: Context, layout: Layout) -> Array:
 
 
 def apply(operation: Operation, *operands: Any) -> Array:
-    context, node, layout = express(operation, operands)
-    block = defer(context, layout.nbytes, (node, layout, None))
+    for operand in operands:
+        if type(operand) is Array:
+            context = operand._storage.block.context
+            break
+    else:
+        context = context_for(None)
+    with context.lock:
+        node, layout = express(context, operation, operands)
+        block = defer(context, layout.nbytes, (node, layout, None))
     return Array(Storage(block), layout, WRITABLE if layout.shape else SCALAR)
 
 
 def express(
-    operation: Operation, operands: Sequence[Any], out: Array | None = None
-) -> tuple[Context, Node, Layout]:
-    """The node for an operation and the layout of its result, at the shape of `out` if given.
+    context: Context, operation: Operation, operands: Sequence[Any], shape: Shape | None = None
+) -> tuple[Node, Layout]:
+    """The node for an operation, and the layout of its result. The lock is needed as for `read`.
 
     Every operation passes here, so this only gathers the sources and leaves all else to the cached
     `_resolve`. For each operand, that gets a layout or a number's type, the form that is inlined,
     and where its sources are.
     """
-    context = None if out is None else out._storage.block.context
     sources: Sources = ()
     inlined: tuple[Node, ...] = ()
     key: tuple[Any, ...] = ()
@@ -101,14 +111,12 @@ def express(
         kind = type(operand)
         if kind is not Array:
             if kind not in _TAKEN_AS_IS:
-                return express(operation, as_operands(operands, out), out)
+                return express(context, operation, _on_device(context, operands), shape)
             key += (kind, None, None)
             continue
         block, layout = operand._storage.block, operand._layout
         if block.context is not context:
-            if context is not None:
-                check_same_device(context, block.context)
-            context = block.context
+            check_same_device(context, block.context)
         if (recipe := block.recipe) is not None:
             node, stored, base = recipe
             if layout is stored and base is None and node.runs < _MAX_RUNS:
@@ -126,17 +134,18 @@ def express(
         if block not in sources:
             sources += (block,)
         key += (layout, None, sources.index(block))
-    if context is None:
-        context = context_for(None)
 
-    shape = None if out is None else out._layout.shape
     form, layout, scalars, evaluate_first = _resolve(operation, context, shape, len(sources), *key)
     if evaluate_first is not None:
         evaluate(operands[evaluate_first]._storage.block)
-        return express(operation, operands, out)
+        return express(context, operation, operands, shape)
+    if inlined and not form.fits:
+        # Restarting all of a loop's variables together makes the next cut fall at the same place.
+        evaluate_readers_of(context, sources)
+        return express(context, operation, operands, shape)
     for position, convert in scalars:
         sources += (Scalar(convert(operands[position])),)
-    return context, Node(form, sources, inlined, runs), layout
+    return Node(form, sources, inlined, runs), layout
 
 
 @functools.lru_cache(maxsize=8192)
@@ -169,9 +178,6 @@ def _resolve(
             if view is not operand:  # It would be computed again for every copy.
                 evaluate_first = position
     whole = combine_forms(operation.name, loop, *parts)
-    if not whole.fits and evaluate_first is None:
-        inlined = (position for position, form in enumerate(forms) if form is not None)
-        evaluate_first = max(inlined, key=lambda position: len(forms[position].formula.steps))
     return _Resolved(whole, layout, tuple(scalars), evaluate_first)
 
 
@@ -194,7 +200,10 @@ def common_context(values: Sequence[object]) -> Context:
 
 def as_operands(values: Sequence[object], out: Array | None = None) -> list[Operand]:
     """Put host arrays on the device of the other values. Numbers stay numbers."""
-    context = common_context([out, *values])
+    return _on_device(common_context([out, *values]), values)
+
+
+def _on_device(context: Context, values: Sequence[object]) -> list[Operand]:
     operands: list[Any] = []
     for value in values:
         if type(value) not in _TAKEN_AS_IS:

@@ -41,7 +41,7 @@ def reduce(
         node = cast(read(array, layout), dtype)
         if counter is not None:
             node = join([node, position(counter)])
-        companion = _companion(layout, node) if result.size == 1 else None
+        companion = _companion(context, layout, node) if result.size == 1 else None
         block = Block(context, result.nbytes)
         if companion is None:
             block.buffer = _launch(context, reduction, node)
@@ -87,12 +87,12 @@ def _describe(
     return Reduction(function, finds_index, size, (*outer, *reduced, *inner)), result, counter
 
 
-def _companion(layout: Layout, node: Node) -> tuple[Block, Node] | None:
+def _companion(context: Context, layout: Layout, node: Node) -> tuple[Block, Node] | None:
     """A pending write that can share this kernel's loads, and the joint node.
 
     That is safe because it goes to a new buffer, which nothing reads yet.
     """
-    for block in pending_blocks():
+    for block in pending_blocks(context):
         recipe = block.recipe
         if not block.is_renamed or recipe is None:
             continue

@@ -51,7 +51,8 @@ class Block:
         self.is_renamed = False
         """The recipe comes from a write, so its result will surely be needed."""
         if recipe is not None:
-            _pending[weakref.ref(self, _forget)] = None
+            pending = context.pending
+            pending[weakref.ref(self, pending.pop)] = None
 
     @property
     def is_shared(self) -> bool:
@@ -72,7 +73,7 @@ class Block:
         """Replace the recipe by its result."""
         self.buffer = buffer
         self.recipe = None
-        del _pending[weakref.ref(self)]
+        del self.context.pending[weakref.ref(self)]
 
 
 class ExposedBlock(Block):
@@ -117,11 +118,5 @@ class Storage:
             self.rename(block)
 
 
-# The live recipes, oldest first. Reference counting removes those that nobody wants any more.
-_pending: dict[weakref.ref[Block], None] = {}
-_forget = _pending.pop
-pending_count = _pending.__len__
-
-
-def pending_blocks() -> list[Block]:
-    return [block for reference in _pending.copy() if (block := reference()) is not None]
+def pending_blocks(context: Context) -> list[Block]:
+    return [block for reference in context.pending.copy() if (block := reference()) is not None]

@@ -9,12 +9,16 @@ from typing import TYPE_CHECKING
 from . import evaluation
 from .array import READ_ONLY, Array
 from .evaluation import evaluate, materialise, new_block, store
-from .layout import Layout, dense_like, may_overlap
+from .layout import Layout, dense_like, may_overlap, overlap
 from .node import Node, cast, load
 from .storage import Block, Storage, pending_blocks, reads_exposed
 
 if TYPE_CHECKING:
     from .._runtime.context import Buffer
+
+
+being_edited: dict[int, Array] = {}
+"""The arrays inside a `with x.host()` block, whose end would undo any other write."""
 
 
 def write(target: Array, node: Node, *, lazily: bool = False) -> None:
@@ -96,6 +100,12 @@ def check_writable(target: Array) -> None:
             "assignment destination is read-only: it is a view such as a broadcast or a diagonal, "
             "or was marked so, or stands for a read-only NumPy array. Write to a copy()."
         )
+    for edited in being_edited.copy().values() if being_edited else ():
+        if edited._storage is target._storage and overlap(edited._layout, target._layout):
+            raise RuntimeError(
+                "These elements are being edited in a `with x.host() as h` block. "
+                "Write to `h`, or wait for the block to end."
+            )
 
 
 def _rename(storage: Storage, node: Node, layout: Layout) -> None:
@@ -117,7 +127,7 @@ def _buffer_to_change(block: Block) -> Buffer:
 def _readers(block: Block, layout: Layout) -> list[Block]:
     """The live recipes that would see a change to `layout` of `block`."""
     readers = []
-    for other in pending_blocks():
+    for other in pending_blocks(block.context):
         if (recipe := other.recipe) is not None:
             node, _, base = recipe
             if base is block or (block in node.sources and _reads(node, block, layout)):

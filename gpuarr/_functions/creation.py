@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from .._core import dtypes, host
-from .._core.array import Array
+from .._core.array import SCALAR, Array
 from .._core.layout import Layout, Shape, dense, named_order
 from .._core.node import constant
 from .._core.operations import deferred, uninitialised
@@ -41,6 +41,8 @@ def asarray(
     context = obj._storage.block.context if is_array and device is None else context_for(device)
     target = None if dtype is None else dtypes.requested(dtype, context)
     if is_array and context is obj._storage.block.context:
+        if obj._access == SCALAR and copy is not False:  # As in NumPy, it becomes a 0-d array.
+            obj, copy = Array(obj._storage, obj._layout), True
         target = obj.dtype if target is None else target
         axes = named_order(order, obj.ndim, obj._layout)
         is_ordered = (order or "K").strip().upper() in "KA" or obj._layout.is_dense(axes)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from .._core import dtypes, evaluation
-from .._core.array import Array
+from .._core.array import SCALAR, WRITABLE, Array
 from .._core.layout import Order, dense, named_order
 from .._core.node import cast
 from .._core.operations import as_array, deferred, read
@@ -75,18 +75,21 @@ def copy(x: Any, /, order: str = "K") -> Array:
 
 def converted(array: Array, dtype: DType, order: Order) -> Array:
     """A new array with the values of `array`."""
-    old, block = array._layout, array._storage.block
+    old, context = array._layout, array._storage.block.context
     layout = dense(old.shape, dtype, order)
-    may_share = not (evaluation.is_eager or block.is_exposed)
-    if may_share and layout is old and layout.nbytes == block.nbytes:
-        storage = Storage(block)
-        storage.share(array._storage)
-        return Array(storage, layout)
-    node = cast(read(array, old), dtype)
-    if not node.form.fits:
-        evaluation.evaluate(block)
+    access = SCALAR if array._access == SCALAR else WRITABLE
+    with context.lock:
+        block = array._storage.block
+        may_share = not (evaluation.is_eager or block.is_exposed)
+        if may_share and layout is old and layout.nbytes == block.nbytes:
+            storage = Storage(block)
+            storage.share(array._storage)
+            return Array(storage, layout, access)
         node = cast(read(array, old), dtype)
-    return deferred(block.context, node, layout)
+        if not node.form.fits:
+            evaluation.evaluate(block)
+            node = cast(read(array, old), dtype)
+        return deferred(context, node, layout, access)
 
 
 def _moved(array: Array, dtype: DTypeLike, context: Context) -> Array:

@@ -213,6 +213,8 @@ def round(x: Any, /, decimals: int = 0, out: Array | None = None) -> Array:
     scale = 10.0 ** builtins.min(builtins.abs(decimals), 308)
     if x.dtype.kind in "iu" and decimals >= 0:
         result = copy(x)
+    elif x.dtype.kind in "iu":
+        result = _round_integers(x, 10**-decimals)
     elif decimals == 0:
         result = rint(x)
     elif x.dtype.kind == "c":
@@ -221,8 +223,18 @@ def round(x: Any, /, decimals: int = 0, out: Array | None = None) -> Array:
     elif decimals > 0:
         result = rint(x * scale) / scale
     else:
-        result = (rint(x / scale) * scale).astype(x.dtype, copy=False)
+        result = rint(x / scale) * scale
     return deliver(result, out)
+
+
+def _round_integers(x: Array, unit: int) -> Array:
+    """To a multiple of an even `unit`, without floats: float32 may be all that the device has."""
+    wide = x if x.dtype == np.uint64 else x.astype(np.int64)
+    if unit > np.iinfo(wide.dtype).max:
+        return x * 0
+    count, rest = divmod(wide, unit)
+    rounded: Array = (count + (rest + count % 2 > unit // 2)) * unit
+    return rounded.astype(x.dtype)
 
 
 around = round

@@ -30,7 +30,6 @@ def evaluate(*arrays: Array) -> Evaluation:
 def synchronize() -> None:
     """Evaluate every live array on the current device, and wait until the device is idle."""
     context = context_for(None)
-    for block in pending_blocks():
-        if block.context is context:
-            evaluation.evaluate(block)
+    for block in pending_blocks(context):
+        evaluation.evaluate(block)
     context.finish()

@@ -42,20 +42,22 @@ def reduce_by(
     asked = None if dtype is None else dtypes.requested(dtype, context)
     target = dtypes.chosen(None, ufunc._reduced_dtype(array.dtype, asked), context)
     if asked is not None:
-        array = cast_result(array, target)
+        array = array.astype(target, copy=False)
     if initial is not None:
         initial = _single(initial, target)
     if ufunc.identity is None and initial is None:
         _check_has_operands(ufunc, array, axes, where)
 
     if ufunc.identity is None and ufunc.__name__ not in _SELECTING:
-        result = _fold_in_order(ufunc, cast_result(array, target), axes, keepdims, initial, where)
+        result = _fold_in_order(
+            ufunc, array.astype(target, copy=False), axes, keepdims, initial, where
+        )
     else:
         working = target if ufunc.identity is None else value_dtype(target)
         result = _fold_as_tree(ufunc, array, axes, working, keepdims, where)
         if initial is not None:
             result = ufunc(initial, result)
-    return cast_result(result, target)
+    return result.astype(target, copy=False)
 
 
 def reduced_axes(array: Array, axis: Axis) -> Axes:
@@ -74,10 +76,6 @@ def as_mask(where: Any, array: Array) -> Array:
     if mask.dtype != bool:
         raise TypeError(f"where= must be boolean, not {mask.dtype}")
     return Array(mask._storage, broadcast(mask._layout, array.shape))
-
-
-def cast_result(array: Array, dtype: DType) -> Array:
-    return array.astype(dtype, copy=False)
 
 
 def without_elements(array: Array, axes: Axes, value: np.generic, keepdims: bool) -> Array:
@@ -111,7 +109,7 @@ def _fold_as_tree(
     name = ufunc.__name__
     if where is not True:
         array = selection.where(
-            as_mask(where, array), cast_result(array, dtype), identity(name, dtype)
+            as_mask(where, array), array.astype(dtype, copy=False), identity(name, dtype)
         )
     if not array.size:
         return without_elements(array, axes, identity(name, dtype), keepdims)

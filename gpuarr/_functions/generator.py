@@ -21,7 +21,6 @@ from .._core.write import check_writable
 from .._kernels.types import DType, code
 from .creation import ShapeLike, asarray, checked_shape, empty
 from .cumulative import cumsum
-from .folding import cast_result
 from .searching import searchsorted
 from .selection import count_nonzero
 from .sets import unique
@@ -117,7 +116,8 @@ class Generator:
             _check_bounds(low, high, target, endpoint)
         first, end = _wrapped(low), _wrapped(high)
         last = np.subtract(np.subtract(end, first), np.uint64(not endpoint))
-        return cast_result(self._integers(context, shape, last, target) + first, target)
+        values: Array = self._integers(context, shape, last, target) + first
+        return values.astype(target, copy=False)
 
     def permutation(self, x: Any, axis: int = 0) -> Array:
         """A copy of `x` in random order along `axis`; for an integer, of `arange(x)`."""
@@ -203,7 +203,7 @@ class Generator:
             return self._weighted(context, _weights(context, p, population), shape, replace)
         last = np.uint64(np.int64(population - 1))  # The results must fit int64.
         if replace:
-            return cast_result(self._integers(context, shape, last), np.dtype(np.int64))
+            return self._integers(context, shape, last).astype(np.dtype(np.int64), copy=False)
         if population < max(_SPARSE_POPULATION, 8 * count):
             return self._order(context, population)[:count].reshape(shape).copy()
         while True:  # Few of very many: draw more than enough, and drop the repeats.

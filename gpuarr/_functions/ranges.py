@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 
 def arange(
-    start: Any,
+    start: Any = None,
     /,
     stop: Any = None,
     step: Any = 1,
@@ -35,9 +35,13 @@ def arange(
 ) -> Array:
     """The values from `start` up to, but without, `stop`."""
     context = context_for(device)
-    start, stop = (0, start) if stop is None else (start, stop)
+    if start is None and stop is None:
+        raise TypeError("arange needs a value to stop at")
+    start, stop = (0, start) if stop is None else (0 if start is None else start, stop)
     start, stop, step = map(_number, (start, stop, 1 if step is None else step))
     default = np.result_type(np.int64, *(np.asarray(each).dtype for each in (start, stop, step)))
+    # The sums below would wrap around in a small integer type.
+    start, stop, step = (int(x) if isinstance(x, np.integer) else x for x in (start, stop, step))
     target = dtypes.chosen(dtype, default, context)
     if target.kind == "b" or default.kind == "c":
         raise TypeError("arange needs real bounds and a numeric dtype")
@@ -56,6 +60,8 @@ def arange(
     first, second = first_two.astype(value_dtype(target))
     with np.errstate(over="ignore"):
         delta = second - first if length > 1 else first.dtype.type(0)
+    if dtype is None and target != default:  # Only the device chose float32, so do not drift.
+        delta = target.type(step)
     index = _count(context, length, target)
     values: Array = index.astype(first.dtype) * delta + first
     if target.kind in "fc":
@@ -66,7 +72,6 @@ def arange(
 def linspace(
     start: Any,
     stop: Any,
-    /,
     num: int = 50,
     endpoint: bool = True,
     retstep: bool = False,

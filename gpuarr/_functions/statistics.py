@@ -31,7 +31,6 @@ from .folding import (
     Axes,
     Axis,
     as_mask,
-    cast_result,
     reduce_by,
     reduced_axes,
     reduced_count,
@@ -143,7 +142,7 @@ def mean(
     sample = Sample.of(as_array(x), axis, dtype, keepdims, where)
     if where is True and not sample.size:
         warnings.warn("Mean of empty slice", RuntimeWarning, stacklevel=2)
-    return deliver(cast_result(sample.mean_of(sample.array), sample.dtype), out)
+    return deliver(sample.mean_of(sample.array).astype(sample.dtype, copy=False), out)
 
 
 def var(
@@ -239,7 +238,7 @@ class Sample(NamedTuple):
 
     def as_spread(self, result: Array, asked: DTypeLike | None) -> Array:
         """A variance or a standard deviation in its final dtype."""
-        return cast_result(result, _real_dtype(self.dtype) if asked is None else self.dtype)
+        return result.astype(_real_dtype(self.dtype) if asked is None else self.dtype, copy=False)
 
     def _total_over(self, values: Array, dtype: DType, count: Any) -> Array:
         total = reduce_by(add, values, self.axes, dtype, self.keepdims, None, self.where)

@@ -14,7 +14,7 @@ from .._core import dtypes, host
 from .._core.array import Array
 from .._core.layout import named_order
 from .._core.operations import as_arrays
-from .._core.write import check_writable, resident
+from .._core.write import being_edited, check_writable, resident
 from .._runtime.device import context_for
 from . import selection
 from .creation import DeviceLike, ShapeLike, checked_shape
@@ -46,9 +46,11 @@ def single_value(array: Array, error: type[Exception]) -> Any:
 def edit_on_host(array: Array) -> Iterator[NDArray[Any]]:
     check_writable(array)
     edited = host.to_numpy(array)
+    being_edited[id(edited)] = array
     try:
         yield edited
     finally:
+        del being_edited[id(edited)]
         # A later write through `edited` would be lost, so it raises instead.
         edited.flags.writeable = False
         assign(array, edited, lazily=True)

@@ -144,10 +144,12 @@ class Ufunc:
             result = apply(operation, *as_operands(operands, out))
             check_cast(result.dtype, out.dtype, f"the result of {self.__name__}", casting)
             operation, operands = WHERE, (where, astype(result, out.dtype, copy=False), out)
-        _, node, layout = express(operation, operands, out)
-        if layout.dtype != out.dtype:
-            check_cast(layout.dtype, out.dtype, f"the result of {self.__name__}", casting)
-        write(out, node)
+        context = out._storage.block.context
+        with context.lock:
+            node, layout = express(context, operation, operands, out._layout.shape)
+            if layout.dtype != out.dtype:
+                check_cast(layout.dtype, out.dtype, f"the result of {self.__name__}", casting)
+            write(out, node)
         return out
 
 

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from .._core import dtypes
 from .._core.array import SCALAR, WRITABLE, Array
-from .._core.operations import Operation, deferred, express
+from .._core.operations import Operation, common_context, deferred, express
 from .._core.write import write
 from .._kernels import user_function
 from .._kernels.types import DType
@@ -20,6 +20,10 @@ from .._runtime.signature import SCALAR_TYPES
 from .._runtime.user_source import without_comments
 from .data_types import check_cast
 from .ufunc import as_output
+
+if TYPE_CHECKING:
+    from .._kernels.formula import Formula
+    from .._runtime.context import Context
 
 _TYPES: dict[str, DType | None] = {
     **SCALAR_TYPES,
@@ -66,26 +70,31 @@ class _Function:
                 f"{self._text} takes {len(self._declared)} operands, but {len(operands)} were given"
             )
         target = as_output(out)
-        context, node, layout = express(self._operation, operands, target)
+        context = common_context([target, *operands])
         if not context.capabilities.has_float64:
             for dtype in self._named:
                 dtypes.requested(dtype, context)
+        with context.lock:
+            shape = None if target is None else target.shape
+            node, layout = express(context, self._operation, operands, shape)
+            self._check_builds(context, node.form.formula)
+            if target is None:
+                return deferred(context, node, layout, WRITABLE if layout.shape else SCALAR)
+            check_cast(layout.dtype, target.dtype, f"the result of {self._text}")
+            write(target, node)
+        return target
+
+    def _check_builds(self, context: Context, formula: Formula) -> None:
+        """A recipe that cannot be built would fail whatever else had to run it."""
         try:
-            # A recipe that cannot be built would fail whatever else had to run it.
-            user_function.check_result(context, node.form.formula)
+            user_function.check_result(context, formula)
         except BuildError as error:
-            formula = node.form.formula
             given = (formula.steps[n].dtype for n in formula.steps[formula.outputs[0]].arguments)
             log = str(error).partition("\n")[2]
             raise BuildError(
                 f"Could not build {self._text} for {', '.join(map(str, given))} on "
                 f"{context.capabilities.name}:\n{log}"
             ) from None
-        if target is None:
-            return deferred(context, node, layout, WRITABLE if layout.shape else SCALAR)
-        check_cast(layout.dtype, target.dtype, f"the result of {self._text}")
-        write(target, node)
-        return target
 
     def _resolve(self, *given: Any) -> tuple[DType, ...]:
         # A Python number is weak whatever its value, so any value stands for its type.

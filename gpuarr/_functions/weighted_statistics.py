@@ -16,7 +16,7 @@ from .._kernels.types import DType
 from .creation import full_like
 from .diagonals import diagonal
 from .elementwise import clip, maximum, multiply, rint, sqrt
-from .folding import Axis, cast_result, reduced_axes, reduced_count
+from .folding import Axis, reduced_axes, reduced_count
 from .joining import atleast_2d, concat
 from .manipulation import broadcast_to, expand_dims, transpose
 
@@ -81,7 +81,8 @@ def cov(
         centred = samples - average(samples, 1, weights, keepdims=True)
         weighted = centred * weights
     conjugated = weighted.conj() if weighted.dtype.kind == "c" else weighted
-    return cast_result((centred @ conjugated.T) / freedom, samples.dtype).squeeze()
+    covariance: Array = (centred @ conjugated.T) / freedom
+    return covariance.astype(samples.dtype, copy=False).squeeze()
 
 
 def corrcoef(

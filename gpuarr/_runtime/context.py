@@ -43,6 +43,8 @@ class Context:
         self.device = device
         """The public `Device` that this context belongs to."""
         self.lock = threading.RLock()
+        self.pending: dict[weakref.ref[Any], None] = {}
+        """The live recipes, oldest first. Reference counting removes those that nobody wants."""
         self.exposed: dict[int, weakref.ref[Any]] = {}
         """The storages whose buffers outside code holds, by the buffer's address."""
         try:

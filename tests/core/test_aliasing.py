@@ -97,6 +97,18 @@ def scalars_are_immutable(xp):
     return (*kept, total, element, a)
 
 
+def what_comes_of_a_scalar_does_not_alias_it(xp):
+    total = grid(xp).sum()
+    results = [total.astype("f4"), total.copy(), total.T, total.real, xp.round(total)]
+    for each in results:
+        each += 1.5
+    vector, zero_d = total.reshape(1), xp.asarray(total)
+    vector += 1
+    alias = zero_d
+    zero_d += 2
+    return (total, vector, alias, *results)
+
+
 def write_through_complex_parts(xp):
     z = xp.asarray(np.arange(6, dtype=np.complex64) * (1 + 2j))
     before = z.copy()
@@ -136,6 +148,7 @@ def assign_with_broadcasting_and_casts(xp):
         views_follow_a_renamed_storage,
         swap_elements,
         scalars_are_immutable,
+        what_comes_of_a_scalar_does_not_alias_it,
         write_through_complex_parts,
         write_into_a_pending_result,
         assign_with_broadcasting_and_casts,
@@ -166,4 +179,8 @@ def test_a_refused_write_changes_nothing():
         a += 0.5
     with pytest.raises(OverflowError):
         a[0] = 2**70
+    with pytest.raises(OverflowError):
+        a[0, 0] = np.uint64(2**63)
+    with pytest.raises(ValueError, match="NaN"):
+        a[0, 0] = np.float64("nan")
     assert_same(a, grid(np))

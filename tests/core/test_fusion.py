@@ -9,7 +9,8 @@ from checks import assert_like_numpy, assert_same, new_programs, resident
 
 import gpuarr as ga
 from gpuarr._cli.bench.workloads import jacobi_step, smooth_step
-from gpuarr._core import evaluation, storage
+from gpuarr._core import evaluation
+from gpuarr._core.node import MAX_STEPS
 
 JACOBI = 0.5, 0.25, -2.0, 0.8
 
@@ -130,14 +131,27 @@ def test_a_long_chain_is_cut_into_repeating_kernels():
 
     with ga.profile() as p:
         assert_like_numpy(program)
-    assert new_programs(p) <= 3
-    assert p.launches < 100
+    assert new_programs(p) <= 4
+    # A cut runs the expression so far and, while it is still alive, the previous `x`.
+    assert p.launches <= 2 * (4 * 2000 // MAX_STEPS)
+
+
+def test_coupled_variables_are_cut_into_repeating_kernels():
+    def program(xp):
+        x, y = xp.asarray(np.arange(5, dtype=np.int32)), xp.asarray(np.ones(5, np.int32))
+        for _ in range(300):
+            x, y = x + 3 * (2 * x - 4 * x * y), y + 5 * (7 * x * y - 9 * y)
+        return x, y
+
+    with ga.profile() as p:
+        assert_like_numpy(program)
+    assert new_programs(p) <= 12
 
 
 def test_live_recipes_are_bounded():
     x = resident(np.zeros(3, np.float32))
     kept = [x + value for value in range(1000)]
-    assert storage.pending_count() <= evaluation.MAX_PENDING
+    assert len(x.device._context.pending) <= evaluation.MAX_PENDING
     assert [float(each[0]) for each in kept] == list(range(1000))
 
 

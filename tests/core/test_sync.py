@@ -91,6 +91,16 @@ def test_an_edit_after_the_block_is_refused_or_has_no_effect():
     assert_same(x, VALUES)
 
 
+def test_a_write_that_the_end_of_a_host_edit_would_undo_is_refused():
+    x = ga.zeros((2, 2), np.float32)
+    with x[:, 0].host() as h:
+        h[:] = 1
+        x[:, 1] = 2
+        with pytest.raises(RuntimeError, match="Write to `h`"):
+            x += 10
+    assert x.tolist() == [[1, 2], [1, 2]]
+
+
 def test_reading_a_little_of_a_large_array_downloads_a_little():
     x = resident(LARGE)
     with ga.profile() as p:

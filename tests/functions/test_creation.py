@@ -101,6 +101,7 @@ def test_bad_shapes_and_orders():
         ((5, 1), None),
         ((10, -10, -3), None),
         ((2**62, 2**62 + 5), None),
+        ((np.uint8(200), np.uint8(255), 10), None),
         ((0.1, 1, 0.1), None),
         ((1, 2, np.inf), None),
         ((0, 5, 0.5), int),
@@ -129,6 +130,16 @@ def test_linspace(arguments, options):
     assert_like_numpy(lambda xp: xp.linspace(*arguments, **options))
 
 
+def test_ranges_take_keywords_and_narrow_integers():
+    assert_like_numpy(lambda xp: (xp.arange(stop=5), xp.linspace(start=0, stop=1)))
+    assert ga.arange(np.uint8(250), 275, 10).tolist() == [250, 260, 270]
+
+
+def test_true_may_be_any_byte():
+    mask = np.array([2, 0, 255, 1], np.uint8).view(bool)
+    assert_like_numpy(lambda xp: (xp.asarray(mask).sum(), xp.asarray(mask) @ xp.ones(4, bool)))
+
+
 def test_bad_ranges():
     with pytest.raises(ZeroDivisionError):
         ga.arange(0, 1, 0)
@@ -142,6 +153,8 @@ def test_a_device_without_float64(masked):
     with masked(has_float64=False, name="no float64"):
         assert ga.zeros(2).dtype == ga.asarray([0.5]).dtype == ga.linspace(0, 1).dtype == "f4"
         assert_same(ga.arange(4) / 2, np.arange(4, dtype=np.float32) / 2)
+        assert float(ga.arange(10, 20, 1e-5)[-1]) == pytest.approx(19.99999, rel=2e-7)
+        assert ga.round(ga.asarray([123456789, -25]), -1).tolist() == [123456790, -20]
         assert_same(ga.arange(4).mean(), np.float32(1.5))
         with pytest.warns(UserWarning, match="narrowed") as warned:
             narrowed = ga.asarray(np.ones(2)), ga.asarray(np.ones(2, complex))
