@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
 from typing import Any
 
@@ -33,6 +34,7 @@ def ufunc(name: str) -> Work:
     return lambda xp, out, *inputs: getattr(xp, name)(*inputs, out=out)
 
 
+@functools.cache
 def driver_copy_seconds(moved: int) -> float:
     """How long the driver's buffer copy takes to read and write `moved` bytes in all."""
     source = pyopencl.array.to_device(queue, rng.random(moved // 8, np.float32))
