@@ -5,12 +5,12 @@ from __future__ import annotations
 import operator
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 from numpy.lib.array_utils import normalize_axis_tuple
 from numpy.typing import DTypeLike
 
 from .._core.array import READ_ONLY, Array
 from .._core.layout import Layout, dense_like, make_layout
+from .._core.lookup import INDEX_DTYPE
 from .._core.node import position
 from .._core.operations import as_array, deferred
 from .._runtime.device import context_for
@@ -20,8 +20,6 @@ from .selection import where
 
 if TYPE_CHECKING:
     from .._runtime.context import Context
-
-_INDEX_DTYPE = np.dtype(np.int64)
 
 
 def eye(
@@ -131,8 +129,8 @@ def _number_diagonals(context: Context, layout: Layout, k: int) -> tuple[Array, 
     The numbers start at 1 in the bottom left corner, since a position cannot be negative.
     """
     *stack, rows, columns = layout.shape
-    numbering = make_layout(layout.shape, [0] * len(stack) + [-1, 1], rows, _INDEX_DTYPE)
-    numbers = deferred(context, position(numbering), dense_like(layout, _INDEX_DTYPE))
+    numbering = make_layout(layout.shape, [0] * len(stack) + [-1, 1], rows, INDEX_DTYPE)
+    numbers = deferred(context, position(numbering), dense_like(layout, INDEX_DTYPE))
     return numbers, rows + max(-rows, min(operator.index(k), columns))
 
 
