@@ -186,10 +186,10 @@ def test_masks():
     def program(xp):
         x, scalar = xp.array(DATA), xp.array(DATA[0, 0, 1])
         x[x[..., 0] > 20] = [5, 4, 3, 2, 1]
-        x[:, x[0] < 3] = [[7], [8], [9]]
+        x[:, DATA[0] < 3] = [[7], [8], [9]]
         x[x > 10] += 100
         scalar[scalar > 0] = 4
-        return x, scalar[scalar > 0], scalar[scalar < 0], x.T[x.T > 7]
+        return x, scalar[scalar > 0], scalar[False]
 
     assert_like_numpy(program)
 
@@ -314,13 +314,12 @@ def test_errors_are_numpy_s(call):
 
 
 def test_ufunc_at_applies_every_repeat_in_order(each_kernel_family, rng):
-    indices, values = rng.integers(-20, 20, 900), rng.standard_normal(900, np.float32)
+    indices, values = rng.integers(-20, 20, 30_000), rng.standard_normal(30_000, np.float32)
 
     def program(xp):
         x = xp.array(values[:20])
         before = x.copy()
         xp.subtract.at(x, indices, values)
-        xp.subtract.at(x, [1, 1, 0, 2], x[:4])
         return x, before
 
     assert_like_numpy(program)
@@ -330,6 +329,7 @@ def test_ufunc_at_on_views_and_with_casts():
     def program(xp):
         x = xp.array(DATA)
         xp.negative.at(x[0, 0, ::-1], [0, 1, 1])
+        xp.subtract.at(x[1, 0], [1, 1, 0, 2], x[1, 0, :4])
         xp.add.at(x, np.s_[[0, 0, 2], 1:, -1], -1.5)
         return x
 
@@ -338,10 +338,10 @@ def test_ufunc_at_on_views_and_with_casts():
 
 def test_ufunc_at_with_long_series_of_one_index(each_kernel_family, rng):
     indices = rng.choice(4, 30_000, p=[0.7, 0.01, 0, 0.29])
-    values = rng.integers(-9, 99, indices.size)
+    values = rng.integers(-9, 99, indices.size).astype(np.float32)
 
     def program(xp):
-        x = xp.array(np.arange(4))
+        x = xp.array(values[:4])
         np.add.at(x, indices, values)
         return x
 

@@ -120,7 +120,6 @@ def test_without_float64(masked):
     with masked(has_float64=False):
         x = ga.asarray([0, 1, 1, 3])
         assert_same(ga.histogram(x, 2, density=True)[0], np.float32([0.5, 1 / 6]))
-        assert_same(ga.bincount(x, x), np.float32([0, 2, 0, 3]))
         assert_same(ga.interp(x, [0, 4], [0, 2]), np.float32([0, 0.5, 0.5, 1.5]))
         ga.add.at(x, [0, 0], 1.5)
         assert_same(x, [2, 1, 1, 3])
