@@ -6,7 +6,11 @@
 #include "fusion/expression.cl"
 
 // Iterations are independent: an input that overlaps the destination is the same view of it.
+#ifdef HAS_LONG_CHAINS
+#define VECTORISE _Pragma("clang loop vectorize(assume_safety) vectorize_width(16)")
+#else
 #define VECTORISE _Pragma("clang loop vectorize(assume_safety)")
+#endif
 
 // Whether a run needs the slow form. The compiler drops all that does not lead to an argument of
 // a two-speed function. Asking first, not afterwards, keeps in-place operations right.

@@ -5,6 +5,9 @@
 #pragma once
 #include "math/template.cl"
 
+// Each operation waits for the one before it, so a CPU should work on several vectors at once.
+#define HAS_LONG_CHAINS
+
 // The four words of one block, in two pairs with the earlier word on top.
 typedef struct {
     ulong first, second;
