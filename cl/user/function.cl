@@ -8,4 +8,5 @@
 static inline __attribute__((always_inline)) $result $name($parameters) {
     typedef $common T;
 $body
+$last_resort
 }

@@ -23,6 +23,8 @@ _ONLY_MISSING_RETURNS = (
     '#pragma clang diagnostic error "-Wreturn-type"\n'
 )
 """A path without a `return` would give arbitrary values, and C only warns of it."""
+_LAST_RESORT = {True: "return NAN;", False: "return 0;"}
+"""For floats and others. NVIDIA's compiler lets such a path through the trial."""
 
 
 class UserFunction(str):
@@ -74,7 +76,7 @@ def _build_trial(context: Context, step: Step, dtypes: tuple[DType, ...]) -> Non
     kernels_of(context, UserSource(str(step.name), text, ()))
 
 
-def _definition(step: Step, dtypes: Sequence[DType], before_body: str = "") -> str:
+def _definition(step: Step, dtypes: Sequence[DType], trial_mark: str = "") -> str:
     function = step.name
     assert isinstance(function, UserFunction)
     types = [_type(dtype) for dtype in dtypes]
@@ -83,7 +85,8 @@ def _definition(step: Step, dtypes: Sequence[DType], before_body: str = "") -> s
         name=_name(step, dtypes),
         parameters=", ".join(map(" ".join, zip(types, function.parameters, strict=True))),
         common=types[function.common],
-        body=before_body + function.body,
+        body=trial_mark + function.body,
+        last_resort="" if trial_mark else _LAST_RESORT[step.dtype.kind in "fc"],
     )
 
 
