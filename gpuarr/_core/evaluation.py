@@ -81,7 +81,8 @@ def store(context: Context, node: Node, buffer: Buffer, layout: Layout) -> None:
     """Launch the kernel that computes `node` into `layout` of `buffer`."""
     if layout.size:
         form = node.form
-        elementwise.plan(context, form.formula, layout, form.views).run(buffer, *node.arguments())
+        kernel, items, group, work = elementwise.plan(context, form.formula, layout, form.views)
+        kernel.launch(items, group, (work, buffer, *node.arguments()))
         node.count_run()
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
@@ -44,15 +44,14 @@ class Operation:
         self.resolve = resolve
 
 
-class _Resolved(NamedTuple):
-    """What an operation comes to for given layouts and forms."""
+_Resolved: TypeAlias = tuple[
+    Form, Layout, Sequence[tuple[int, Callable[[Any], np.generic]]], int | None
+]
+"""What an operation comes to for given layouts and forms.
 
-    form: Form
-    layout: Layout
-    scalars: tuple[tuple[int, Callable[[Any], np.generic]], ...]
-    """The operands that are numbers, by position, with what converts each."""
-    evaluate_first: int | None
-    """The position of an operand that is broadcast, and so cannot be inlined after all."""
+After its form and layout come the operands that are numbers, by position and with what converts
+each, and the position of an operand that is broadcast and so cannot be inlined after all.
+"""
 
 
 def read(array: Array, view: Layout) -> Node:
@@ -131,9 +130,11 @@ def express(
                     runs = node.runs
                 continue
             evaluate(block)
-        if block not in sources:
+        if block in sources:
+            key += (layout, None, sources.index(block))
+        else:
+            key += (layout, None, len(sources))
             sources += (block,)
-        key += (layout, None, sources.index(block))
 
     form, layout, scalars, evaluate_first = _resolve(operation, context, shape, len(sources), *key)
     if evaluate_first is not None:
@@ -178,7 +179,7 @@ def _resolve(
             if view is not operand:  # It would be computed again for every copy.
                 evaluate_first = position
     whole = combine_forms(operation.name, loop, *parts)
-    return _Resolved(whole, layout, tuple(scalars), evaluate_first)
+    return whole, layout, scalars, evaluate_first
 
 
 @functools.lru_cache(maxsize=None, typed=True)

@@ -113,7 +113,7 @@ def _rename(storage: Storage, node: Node, layout: Layout) -> None:
     base = None if layout.nbytes == old.nbytes else old
     block = Block(old.context, old.nbytes, (node, layout, base))
     block.is_renamed = True
-    if evaluation.is_eager or reads_exposed(node):
+    if evaluation.is_eager or (old.context.exposed and reads_exposed(node)):
         evaluate(block)
     storage.rename(block)
 

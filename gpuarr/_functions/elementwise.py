@@ -40,6 +40,9 @@ def _simplify_power(
 ) -> tuple[Operation, Sequence[Any]]:
     """As in NumPy, the exponents 2, 0.5 and -1 mean square, sqrt and reciprocal."""
     base, exponent = operands
+    is_square = type(exponent) is int and exponent == 2 and operation is power._operation
+    if is_square and type(base) is Array and base._layout.dtype.kind != "b":
+        return square._operation, (base,)  # So common that it is worth answering first.
     if type(base) is not Array or type(exponent) not in (int, float):
         base, exponent = operands = as_operands(operands)
         if type(base) is not Array and type(exponent) is not Array:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -51,6 +52,11 @@ class Capabilities:
     is_pocl: bool
     is_generic_driver: bool
     """Mesa, PoCL, Direct3D or a simulator: a vendor's own driver is preferred."""
+
+    @property
+    def starts_without_flush(self) -> bool:
+        """Whether a kernel starts as soon as it is enqueued, as measured for NVIDIA on Linux."""
+        return self.platform == "NVIDIA CUDA" and sys.platform == "linux"
 
     @property
     def has_event_times(self) -> bool:

@@ -63,6 +63,7 @@ class Context:
         # The pool rounds sizes up, which must not take one past the limit.
         self._largest_pooled = capabilities.max_buffer * 8 // 9
         self._kernels: dict[tuple[str, str], Kernel] = {}
+        self._needs_flush = not capabilities.starts_without_flush
         self._checkpoint = self._last_event
         self._until_checkpoint = _QUEUE_DEPTH
         by_queue[self.queue.int_ptr] = self
@@ -175,10 +176,11 @@ class Context:
 
     def flush(self) -> Any:
         """Start everything enqueued so far, and return the event of its end."""
-        try:
-            self.queue.flush()
-        except cl.Error as error:
-            raise self.translate(error) from None
+        if self._needs_flush:
+            try:
+                self.queue.flush()
+            except cl.Error as error:
+                raise self.translate(error) from None
         return self._last_event
 
     def finish(self) -> None:
