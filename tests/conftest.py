@@ -23,7 +23,9 @@ def _masked(device, changes):
     capabilities = dataclasses.replace(device._capabilities, **dict(changes))
     if capabilities == device._capabilities:
         return device
-    return Device(dataclasses.replace(device._found, capabilities=capabilities))
+    # A queue of its own in the same context, since each context takes much of a GPU's memory.
+    queue = pyopencl.CommandQueue(device._context.cl_context)
+    return Device(dataclasses.replace(device._found, capabilities=capabilities), queue)
 
 
 @pytest.fixture

@@ -82,7 +82,7 @@ def differences(name, operands, got, want, bound):
     has_sign = ~np.isnan(want) & (name not in EXTREMES)
     if name == "power" and want.dtype.kind == "c":
         # This zero is exp(-inf + NaN j), whose signs C leaves to the hardware's choice of NaN.
-        has_sign &= ~((want == 0) & np.isinf(operands[1]))
+        has_sign &= ~((want == 0) & (np.isinf(operands[0]) | np.isinf(operands[1])))
     # An inexact result may underflow a step earlier or later.
     underflows = is_subnormal(got.dtype, want, *operands) & (bound > 0)
     for mine, theirs in ((got.real, want.real), (got.imag, want.imag)):
