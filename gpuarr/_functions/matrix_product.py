@@ -70,8 +70,11 @@ def gemm(a: Any, b: Any, c: Array | None = None, *, alpha: Any = 1, beta: Any = 
     context, a, b = _on_one_device(a, b, c)
     has_float64 = context.capabilities.has_float64
     result = _result_layout(a._layout, b._layout, has_float64)
-    others = [factor for factor in options[:2] if factor not in (0, 1)]
-    common = np.result_type(result.dtype, *others, *([] if c is None else [c.dtype]))
+    # A 0 or a 1 suits any `c`, however it is written. A new result follows the type of `alpha`.
+    factors = [factor for factor in options[:2] if factor not in (0, 1)]
+    if c is None and not isinstance(options.alpha, int):
+        factors.append(options.alpha)
+    common = np.result_type(result.dtype, *factors, *([] if c is None else [c.dtype]))
     result = layouts.dense(result.shape, dtypes.narrowed(common, has_float64))
     if c is None:
         return _multiply_anew(context, a, b, result, options)
@@ -93,7 +96,8 @@ def _as_number(value: Any, name: str) -> complex:
         value = value.item()
     if not isinstance(value, int | float | complex):
         raise TypeError(f"{name} must be a single number, not {type(value).__name__}")
-    return value
+    # Adding zero turns -0.0 into 0.0. The two are equal as keys, and so share their plans.
+    return value + type(value)(0)
 
 
 def _on_one_device(a: Any, b: Any, target: Array | None) -> tuple[Context, Array, Array]:

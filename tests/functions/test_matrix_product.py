@@ -149,6 +149,24 @@ def test_gemm_works_in_the_common_dtype(rng):
     assert_same(ga.gemm(a, a, alpha=-3), -3 * (a @ a))
 
 
+@pytest.mark.parametrize("alpha", [0.0, 1.0, 2.0])
+def test_the_dtype_of_a_new_result_does_not_depend_on_the_value_of_alpha(masked, alpha):
+    with masked(has_float64=False):
+        a = ga.full((3, 3), 100, "int8")
+        assert_same(ga.gemm(a, a, alpha=alpha), np.full((3, 3), alpha * 30000, np.float32))
+
+
+def test_an_integer_c_takes_factors_written_as_for_blas(rng):
+    a = whole_numbers(rng, (3, 3), "int8")
+    assert_same(ga.gemm(a, a, ga.asarray(a), alpha=1.0, beta=0.0), a @ a)
+
+
+def test_a_zero_alpha_does_not_depend_on_earlier_calls():
+    a = ga.ones((2, 7), "float32")
+    ga.gemm(a, a.T, alpha=-0.0)
+    assert not np.signbit(np.asarray(ga.gemm(a, a.T, alpha=0.0))).any()
+
+
 def test_out_of_another_dtype_gets_the_finished_product(rng):
     a, out = whole_numbers(rng, (3, 3), "int8"), ga.empty((3, 3), "float32")
     assert_same(ga.matmul(a, a, out), (a @ a).astype(np.float32))
