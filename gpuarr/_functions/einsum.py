@@ -63,9 +63,9 @@ def einsum(
         result_dtype = common_dtype(arrays)
     else:
         result_dtype = dtypes.requested(dtype, common_context(arrays))
+        for array in arrays[: len(values)]:
+            check_cast(array.dtype, result_dtype, "an operand of einsum", "safe")
     terms, output = _parse(subscripts, arrays[: len(values)])
-    for term in terms:
-        check_cast(term.array.dtype, result_dtype, "an operand of einsum", "safe")
     sizes = _sizes(terms)
     terms = [_simplified(term, sizes) for term in terms]
 
@@ -77,7 +77,9 @@ def einsum(
     terms = [_summed(term, [each for each in term.labels if counts[each] == 1]) for term in terms]
     while len(terms) > 1:
         terms = _with_one_pair_contracted(terms, output, sizes)
-    return deliver(finished(terms[0].arranged(output), result_dtype), out)
+    result = terms[0].arranged(output)
+    # A scalar is never a view of an operand.
+    return deliver(finished(result if output else result.copy(), result_dtype), out)
 
 
 def _subscripts_and_values(operands: Sequence[Any]) -> tuple[str, Sequence[Any]]:

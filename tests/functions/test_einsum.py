@@ -96,3 +96,15 @@ def test_float16_intermediates_do_not_overflow():
 def test_bad_subscripts(subscripts, message):
     with pytest.raises(ValueError, match=message):
         ga.einsum(subscripts, ga.ones((2, 3)), ga.ones((3, 1)))
+
+
+def test_without_float64_mixed_dtypes_give_float32(masked):
+    with masked(has_float64=False):
+        assert_same(ga.einsum("ij,j", np.int32([[1, 2]]), np.float32([3, 4])), np.float32([11]))
+
+
+def test_a_scalar_result_does_not_follow_its_operand():
+    x = ga.asarray(np.float32([1, 2]))
+    result = ga.einsum("", x[1, ...])
+    x[1] = 9
+    assert float(result) == 2
