@@ -17,14 +17,13 @@ from .._core.operations import as_arrays, common_context, read
 from .._core.storage import Storage
 from .._core.write import check_writable, resident, writing
 from .._kernels.matmul import dispatch, stacks
-from .._kernels.matmul.product import Matrices, Precision, Product
+from .._kernels.matmul.product import Buffers, Matrices, Precision, Product
 from .data_types import astype, check_cast
 from .ufunc import as_output, deliver
 
 if TYPE_CHECKING:
-    from .._runtime.context import Buffer, Context
+    from .._runtime.context import Context
 
-_PRECISIONS: dict[str, Precision] = {name: name for name in get_args(Precision)}
 _MANY_LAUNCHES = 16
 _LAUNCH_ELEMENTS = 1 << 16  # Copying this many takes about as long as a launch.
 _MAX_COPY_ELEMENTS = 1 << 26
@@ -36,13 +35,16 @@ class _Options(NamedTuple):
     precision: Precision = "ieee"
 
 
+_BY_PRECISION = {name: _Options(precision=name) for name in get_args(Precision)}
+
+
 def matmul(a: Any, b: Any, /, out: Array | None = None, precision: str = "ieee") -> Array:
     """The matrix product, with NumPy's rules for vectors and stacks.
 
     `precision` lets NVIDIA's tensor cores take a float32 product: `"split"` keeps its accuracy and
     `"tf32"` rounds the inputs to 11 bits. Everywhere else they mean `"ieee"`.
     """
-    options = _Options(1, 0, _checked_precision(precision))
+    options = _options_for(precision)
     target = None if out is None else as_output(out)
     context, a, b = _on_one_device(a, b, target)
     result = _result_layout(a._layout, b._layout, context.capabilities.has_float64)
@@ -84,8 +86,8 @@ def gemm(a: Any, b: Any, c: Array | None = None, *, alpha: Any = 1, beta: Any = 
     return _multiply_into(context, a, b, c, options)
 
 
-def _checked_precision(precision: object) -> Precision:
-    known = _PRECISIONS.get(str(precision).strip().lower())
+def _options_for(precision: object) -> _Options:
+    known = _BY_PRECISION.get(str(precision).strip().lower())
     if known is None:
         raise ValueError(f"precision must be 'ieee', 'split' or 'tf32', not {precision!r}")
     return known
@@ -186,15 +188,20 @@ def _copy(array: Array, shape: Shape) -> Array:
 
 
 def _launch(
-    context: Context, a: Array, b: Array, buffers: tuple[Buffer, ...], c: Layout, options: _Options
+    context: Context, a: Array, b: Array, buffers: Buffers, c: Layout, options: _Options
 ) -> None:
-    p, other_axes = _describe(a._layout, b._layout, c)
-    for shifts in stacks.offsets(other_axes) if other_axes else [(0, 0, 0)]:
-        x, y, z = [
-            Matrices(buffer, each.offset + shift, *each[2:])
-            for buffer, each, shift in zip(buffers, (p.a, p.b, p.c), shifts)  # noqa: B905 (slow)
-        ]
-        dispatch.multiply(context, Product(*p[:5], x, y, z, *options))
+    first, other_axes = _describe_with(a._layout, b._layout, c, options)
+    for product in stacks.along(first, other_axes) if other_axes else (first,):
+        dispatch.multiply(context, product, buffers)
+
+
+@functools.lru_cache(maxsize=1024)
+def _describe_with(
+    a: Layout, b: Layout, c: Layout, options: _Options
+) -> tuple[Product, list[stacks.Axis]]:
+    """Apart from `_describe`, so that a new `alpha` does not repeat its work."""
+    product, other_axes = _describe(a, b, c)
+    return product._replace(**options._asdict()), other_axes
 
 
 @functools.lru_cache(maxsize=1024)

@@ -226,7 +226,7 @@ def test_new_sizes_and_factors_build_nothing(general, rng):
 )
 def test_setting_keeps_products_from_the_tensor_cores(monkeypatch, rng, setting, is_offered):
     offered = []
-    monkeypatch.setattr(nvidia, "try_multiply", lambda _, p: offered.append(p.precision))
+    monkeypatch.setattr(nvidia, "try_multiply", lambda _, p, buffers: offered.append(p.precision))
     monkeypatch.setenv("GPUARR_MATMUL", setting)
     a = whole_numbers(rng, (67, 67))
     assert_same(ga.matmul(a, a, precision="split"), a @ a)
@@ -236,7 +236,7 @@ def test_setting_keeps_products_from_the_tensor_cores(monkeypatch, rng, setting,
 def test_unknown_setting_is_an_error(monkeypatch):
     monkeypatch.setenv("GPUARR_MATMUL", "fast")
     with pytest.raises(ValueError, match=r"GPUARR_MATMUL='fast'.*'portable'"):
-        dispatch.multiply(None, None)
+        dispatch.multiply(None, None, None)
 
 
 def test_stack_axes_cover_each_element_once(rng):
@@ -248,7 +248,8 @@ def test_stack_axes_cover_each_element_once(rng):
             stacks.Axis(p.m, p.a.row_stride, 0, p.c.row_stride),
             stacks.Axis(p.n, 0, p.b.column_stride, p.c.column_stride),
         ]
-        return sorted(stacks.offsets([*own, *axes]))
+        moved = stacks.along(p, [*own, *axes])
+        return sorted((each.a.offset, each.b.offset, each.c.offset) for each in moved)
 
     def strides():
         return rng.choice([0, 0, 1, 2, 4, -2], 3).tolist()

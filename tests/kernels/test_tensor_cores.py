@@ -45,13 +45,22 @@ def describe(context, a, b, c, **options):
     return Product(c.dtype, batch, m, n, a.shape[-1], *operands, **options)
 
 
+def buffers_of(product):
+    return product.a.buffer, product.b.buffer, product.c.buffer
+
+
+def try_multiply(context, product):
+    bare = {name: getattr(product, name)._replace(buffer=None) for name in "abc"}
+    return nvidia.try_multiply(context, product._replace(**bare), buffers_of(product))
+
+
 def multiply(context, name, a, b, c=None, **scalars):
     dtype, precision = FORMATS[name]
     if c is None:
         c = np.full((*a.shape[:-1], b.shape[-1]), np.nan, dtype)
     product = describe(context, a, b, c, precision=precision, **scalars)
     with profile() as counts:
-        assert nvidia.try_multiply(context, product), str(counts)
+        assert try_multiply(context, product), str(counts)
     context.download(owner(c).ravel("K"), product.c.buffer)
     return c
 
@@ -280,7 +289,7 @@ def test_later_products_only_launch(cores, context):
     c = cores.multiply(a, b)
     product = describe(context, a[1:], b, c[1:], precision=FORMATS[cores.name][1])
     with profile() as counts:
-        assert nvidia.try_multiply(context, product)
+        assert try_multiply(context, product)
     launches = {"float64": 1, "split": 3}.get(cores.name, 2)
     assert (counts.launches, counts.builds, counts.uploads, counts.downloads) == (launches, 0, 0, 0)
 
@@ -364,7 +373,7 @@ def declines(context):
     a, b, c = (np.ones((8, 8), np.float16) for _ in range(3))
     product = describe(context, a, b, c)
     with profile() as counts:
-        assert not nvidia.try_multiply(context, product)
+        assert not try_multiply(context, product)
     context.download(c, product.c.buffer)
     assert (c == 1).all()
     return counts
@@ -436,7 +445,7 @@ def portable_part():
         )
         host[: len(flags)] = flags
         context.upload(scratch, host)
-        launch.run(plan, product, scratch)
+        launch.run(plan, buffers_of(product), scratch, launch.operand_fields(product))
         context.download(host, scratch)
         context.download(c, product.c.buffer)
         return host
@@ -461,6 +470,14 @@ def test_packed_parts_add_up_to_the_operands(portable_part, rng):
     np.testing.assert_array_equal(packed_a, np.pad(a, ((0, 126), (0, 56))))
     columns = np.arange(128).reshape(8, 4, 2, 2).transpose(0, 2, 1, 3).ravel()
     np.testing.assert_array_equal(packed_b, np.pad(b.T, ((0, 28), (0, 56)))[columns])
+
+
+def test_a_profile_shows_the_bytes_that_packing_moves(portable_part):
+    a, b, c = (np.ones(shape, np.float32) for shape in [(130, 72), (72, 100), (130, 100)])
+    with profile() as counts:
+        scratch = portable_part("pack", variant_for((9, 0), "split"), a, b, c)
+    (record,) = (each for each in counts._records if each.kind == "launch")
+    assert record.nbytes == a.nbytes + b.nbytes + scratch.nbytes
 
 
 def test_plain_kernel_computes_the_flagged_tiles_only(portable_part, rng):

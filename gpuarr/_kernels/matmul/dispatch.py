@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import functools
 import os
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..._runtime.errors import SettingError
 from . import cpu, gpu, nvidia
 from .plan import Plan
-from .product import Matrices, Product
+from .product import Buffers, Product
 
 if TYPE_CHECKING:
     from ..._runtime.context import Context
@@ -26,19 +26,18 @@ class _Route(NamedTuple):
     """Set for the shapes that have a kernel of their own."""
 
 
-def multiply(context: Context, product: Product) -> None:
-    """Launch `product`. Here, K may be 0."""
+def multiply(context: Context, product: Product, buffers: Buffers) -> None:
+    """Launch `product` on `buffers`. Here, K may be 0."""
     portable_only = _portable_only()
-    a, b, c = product.a, product.b, product.c
-    layout = (*product[:5], a[1:], b[1:], c[1:], product.alpha, product.beta, a.buffer is b.buffer)
-    _, is_transposed, plan = _route(context, layout)
+    a, b, c = buffers
+    _, is_transposed, plan = _route(context, product, a is b)
     if plan is None:
-        if not portable_only and nvidia.try_multiply(context, product):
+        if not portable_only and nvidia.try_multiply(context, product, buffers):
             return
-        plan = _general_plan(context, layout)
+        plan = _general_plan(context, product, a is b)
     if is_transposed:
         a, b = b, a
-    plan.run(context, a.buffer, b.buffer, c.buffer)
+    plan.run(context, a, b, c)
 
 
 def forget_plans() -> None:
@@ -59,10 +58,10 @@ def _portable_only() -> bool:
 
 
 @functools.lru_cache(maxsize=1024)
-def _route(context: Context, layout: tuple[Any, ...]) -> _Route:
-    dtype, batch, m, n, k, a, b, c, alpha, beta, is_one_buffer = layout
-    a, b, c = Matrices("a", *a), Matrices("a" if is_one_buffer else "b", *b), Matrices("c", *c)
-    p = Product(dtype, batch, m, n, k, a, b, c, alpha, beta)
+def _route(context: Context, product: Product, is_one_buffer: bool) -> _Route:
+    _, batch, m, n, k, a, b, c, *_ = product
+    a, b = a._replace(buffer="a"), b._replace(buffer="a" if is_one_buffer else "b")
+    p = product._replace(a=a, b=b)
     family = cpu if context.capabilities.cpu_kernels else gpu
 
     is_direct = family.suits_direct(p)
@@ -82,10 +81,10 @@ def _route(context: Context, layout: tuple[Any, ...]) -> _Route:
 
 
 @functools.lru_cache(maxsize=1024)
-def _general_plan(context: Context, layout: tuple[Any, ...]) -> Plan:
+def _general_plan(context: Context, product: Product, is_one_buffer: bool) -> Plan:
     """Apart from `_route`, so that nothing is built for a product that tensor cores take."""
     general = cpu.general if context.capabilities.cpu_kernels else gpu.general
-    return general(context, _route(context, layout).product)
+    return general(context, _route(context, product, is_one_buffer).product)
 
 
 def _by_columns(p: Product) -> Product:

@@ -90,7 +90,7 @@ class Work(NamedTuple):
     ) -> Plan:
         request = self._as_struct(self.first_step)
         written = self._result_bytes if self.splits == 1 else self._partial_bytes
-        kernel = _moving(kernel, self._operand_bytes + written)
+        kernel = moving(kernel, self._operand_bytes + written)
         launch = Launch(
             kernel, (groups * group_size,), (group_size,), (request, *arguments), scratch
         )
@@ -128,7 +128,7 @@ class Work(NamedTuple):
         if kernel.max_group_size < items:
             return self._sum_splits(kernel.max_group_size)
         groups, size = ceil_div(p.batch * p.m * p.n, results), results * lanes
-        kernel = _moving(kernel, self._partial_bytes + self._result_bytes)
+        kernel = moving(kernel, self._partial_bytes + self._result_bytes)
         return Launch(kernel, (groups * size,), (size,), (self._as_struct(p),))
 
     def _as_struct(self, p: Product) -> bytes:
@@ -140,7 +140,8 @@ class Work(NamedTuple):
         return struct.pack("19q", *sizes, self.upper_only) + np.array(factors, scalar).tobytes()
 
 
-def _moving(kernel: Kernel, nbytes: int) -> Kernel:
+def moving(kernel: Kernel, nbytes: int) -> Kernel:
+    """The kernel with the bytes that a profile shows for it."""
     return kernel.described(lambda arguments: (kernel.name, nbytes))
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from ..._runtime.context import Buffer
 
 Precision = Literal["ieee", "split", "tf32"]
+Buffers: TypeAlias = "tuple[Buffer, Buffer, Buffer]"
+"""Of `a`, `b` and `c`, beside a product that holds none so that it can be a cache's key."""
 
 
 class Matrices(NamedTuple):

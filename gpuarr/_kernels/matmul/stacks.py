@@ -47,13 +47,16 @@ def absorb(product: Product, axes: Sequence[Axis]) -> tuple[Product, list[Axis]]
     return product._replace(batch=batch.size, a=a, b=b, c=c), others
 
 
-def offsets(axes: Sequence[Axis]) -> Iterator[tuple[int, int, int]]:
-    """How far into the three arrays each position on `axes` is."""
+def along(product: Product, axes: Sequence[Axis]) -> Iterator[Product]:
+    """`product` moved to each position on `axes`."""
+    x, y, z = product.a, product.b, product.c
     for position in itertools.product(*(range(axis.size) for axis in axes)):
-        a = b = c = 0
+        a, b, c = x.offset, y.offset, z.offset
         for index, axis in zip(position, axes, strict=True):
             a, b, c = a + index * axis.a, b + index * axis.b, c + index * axis.c
-        yield a, b, c
+        yield product._replace(
+            a=x._replace(offset=a), b=y._replace(offset=b), c=z._replace(offset=c)
+        )
 
 
 def _with_more_rows(p: Product, axis: Axis) -> Product | None:

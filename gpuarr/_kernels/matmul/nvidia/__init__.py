@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ...._runtime import profile
 from ...._runtime.errors import OutOfMemoryError
 from ...types import DType
-from ..product import Precision, Product
+from ..product import Buffers, Precision, Product
 from . import launch, self_check, variants
 
 if TYPE_CHECKING:
@@ -17,14 +17,13 @@ if TYPE_CHECKING:
 _INSTEAD = "The portable kernel ran instead."
 
 
-def try_multiply(context: Context, product: Product) -> bool:
+def try_multiply(context: Context, product: Product, buffers: Buffers) -> bool:
     """Launch `product` on tensor cores, or return False if the portable kernels should run it."""
     if context.capabilities.cuda_capability is None:
         return False
-    if abs(product.c.row_stride) < abs(product.c.column_stride):
-        product = product.transposed()  # The kernels write along rows.
+    is_transposed, shape, fields = _request(product)
     try:
-        plan = _plan(context, product.dtype, product.precision, launch.shape_of(product))
+        plan = _plan(context, product.dtype, product.precision, shape)
         if plan is None:
             return False
         if isinstance(plan, str):
@@ -34,8 +33,18 @@ def try_multiply(context: Context, product: Product) -> bool:
     except OutOfMemoryError:
         profile.record("note", "No memory to pack the operands for the tensor cores. " + _INSTEAD)
         return False
-    launch.run(plan, product, scratch)
+    a, b, c = buffers
+    launch.run(plan, (b, a, c) if is_transposed else buffers, scratch, fields)
     return True
+
+
+@functools.lru_cache(maxsize=1024)
+def _request(product: Product) -> tuple[bool, variants.Shape, bytes]:
+    """Whether the operands change places, and then the product's shape and operand fields."""
+    is_transposed = abs(product.c.row_stride) < abs(product.c.column_stride)
+    if is_transposed:
+        product = product.transposed()  # The kernels write along rows.
+    return is_transposed, launch.shape_of(product), launch.operand_fields(product)
 
 
 @functools.lru_cache(maxsize=1024)

@@ -6,8 +6,8 @@ import struct
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...types import ceil_div
-from ..plan import round_up
-from ..product import Product
+from ..plan import moving, round_up
+from ..product import Buffers, Product
 from .variants import Shape, Variant, enable_wgmma
 
 if TYPE_CHECKING:
@@ -82,13 +82,22 @@ def make_plan(variant: Variant, kernels: Kernels, shape: Shape) -> Plan:
         b, end = _place(variant, end, 1 if shape.repeats_b else shape.batch, n, depth)
 
     grids = (a.blocks + b.blocks, _PLAIN_GROUP), (tiles, variant.group_size), (tiles, _PLAIN_GROUP)
+    moved = _bytes_moved(variant, shape, end * _CHUNK_BYTES)
     launches = tuple(
-        (kernel, (groups * group_size,), (group_size,))
-        for kernel, (groups, group_size) in zip(kernels, grids, strict=True)
+        (moving(kernel, nbytes), (groups * group_size,), (group_size,))
+        for kernel, (groups, group_size), nbytes in zip(kernels, grids, moved, strict=True)
         if kernel is not None
     )
     fields = _SHAPE.pack(*a, *b, shape.m, shape.n, shape.k, ceil_div(depth, variant.step_depth))
     return Plan(launches, end * _CHUNK_BYTES, fields)
+
+
+def _bytes_moved(variant: Variant, shape: Shape, scratch_bytes: int) -> tuple[int, int, int]:
+    """By each of `Kernels`. As a rule, the last only reads one flag for each tile."""
+    operands = shape.operand_elements * variant.dtype.itemsize
+    result = shape.batch * shape.m * shape.n * variant.dtype.itemsize
+    multiplied = scratch_bytes if variant.is_packed else operands
+    return operands + scratch_bytes, multiplied + result, variant.count_tiles(shape)
 
 
 def _block_depth(variant: Variant) -> int:
@@ -109,10 +118,14 @@ def allocate_scratch(context: Context, plan: Plan) -> Buffer | None:
     return context.allocate(plan.scratch_bytes) if plan.scratch_bytes else None
 
 
-def run(plan: Plan, product: Product, scratch: Buffer | None) -> None:
+def operand_fields(product: Product) -> bytes:
     a, b, c = product.a, product.b, product.c
     b_transposed = b.offset, b.batch_stride, b.column_stride, b.row_stride
-    fields = _OPERANDS.pack(*a[1:], *b_transposed, *c[1:], product.alpha.real, product.beta.real)
-    arguments = a.buffer, b.buffer, c.buffer, scratch, fields + plan.shape_fields
+    return _OPERANDS.pack(*a[1:], *b_transposed, *c[1:], product.alpha.real, product.beta.real)
+
+
+def run(plan: Plan, buffers: Buffers, scratch: Buffer | None, fields: bytes) -> None:
+    """`fields` are the product's `operand_fields`."""
+    arguments = *buffers, scratch, fields + plan.shape_fields
     for kernel, global_size, local_size in plan.launches:
         kernel.launch(global_size, local_size, arguments)

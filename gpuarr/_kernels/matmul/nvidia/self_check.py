@@ -30,7 +30,8 @@ def agrees(context: Context, variant: Variant, kernels: launch.Kernels) -> bool:
     views = (Matrices(buffer, at, 0, row, 1) for at, row in zip(starts, (_K, _N, _N), strict=True))
     product = Product(a.dtype, 1, _M, _N, _K, next(views), next(views), next(views))
     plan = launch.make_plan(variant, kernels, launch.shape_of(product))
-    launch.run(plan, product, launch.allocate_scratch(context, plan))
+    scratch = launch.allocate_scratch(context, plan)
+    launch.run(plan, (buffer, buffer, buffer), scratch, launch.operand_fields(product))
 
     context.download(result, buffer, starts[2] * host.itemsize)
     return np.array_equal(result, a.astype(np.float64) @ b.astype(np.float64))

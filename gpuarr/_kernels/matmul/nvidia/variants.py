@@ -37,6 +37,12 @@ class Shape(NamedTuple):
     """Every product of the stack has the same `a`."""
     repeats_b: bool = False
 
+    @property
+    def operand_elements(self) -> int:
+        rows = self.m * (1 if self.repeats_a else self.batch)
+        columns = self.n * (1 if self.repeats_b else self.batch)
+        return (rows + columns) * self.k
+
 
 class Variant(NamedTuple):
     """One build of the kernels in `cl/matmul/nvidia`; `plan.cl` explains the sizes."""
@@ -96,9 +102,7 @@ class Variant(NamedTuple):
         waves = ceil_div(self.count_tiles(shape), compute_units)
         total = waves * self.tile[0] * self.tile[1] * (shape.k / self.speedup + _RESULT_COST)
         if self.is_packed:
-            rows = shape.m * (1 if shape.repeats_a else shape.batch)
-            rows += shape.n * (1 if shape.repeats_b else shape.batch)
-            moved = rows * shape.k * (self.dtype.itemsize + _VALUE_BYTES[self.format])
+            moved = shape.operand_elements * (self.dtype.itemsize + _VALUE_BYTES[self.format])
             total += moved * _BYTE_COST / compute_units
             total += _LAUNCH_COST * (2 if self.format == "split" else 1)
         return total
