@@ -19,6 +19,8 @@ from .._kernels.types import DType
 from .._runtime.device import Device
 from .options import console, device_option, dtype_option, progress
 
+_KNOWN_SHAPES = 2  # The default and the saved one are timed whatever the budget.
+
 
 @click.command()
 @device_option
@@ -55,6 +57,8 @@ def tune(device: Device, dtypes: Sequence[str], seconds: int, reset: bool) -> No
     if not winners:
         raise click.ClickException("No tile shape gave the right result, so nothing was saved.")
     _save(device, saved | winners)
+    if any(0 < outcome.tried <= _KNOWN_SHAPES for outcome in outcomes.values()):
+        click.echo("The time ran out before the search got going. Raise --seconds to try more.")
     click.echo(f"Saved to {path}")
 
 

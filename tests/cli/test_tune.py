@@ -110,6 +110,13 @@ def test_an_interrupted_search_leaves_the_file_alone(saved_text, path, monkeypat
     assert path.read_text() == saved_text
 
 
+@pytest.mark.parametrize("tried", [1, 9])
+def test_too_short_a_budget_is_pointed_out(monkeypatch, tried):
+    outcome = search.Outcome(TUNED["cpu"], 67, 1, 1, tried, 0)
+    monkeypatch.setattr(tune, "search", lambda *_: outcome)
+    assert ("Raise --seconds" in run().output) == (tried == 1)
+
+
 def test_reset(saved_text, path):
     assert run("--reset", "--dtype", "float64").exit_code == 0
     assert path.read_text() == saved_text
