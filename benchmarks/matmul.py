@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import itertools
 import os
 from collections.abc import Callable
 from typing import Any
@@ -118,6 +119,11 @@ def squares() -> None:
     side, target = (8192, 0.7) if on_nvidia() else (256, None)
     a, b = (random(side, side, dtype="float16") for _ in range(2))
     compare(f"float16, {side}³", target, plain, a, b)
+
+    if on_nvidia():
+        for dtype, each in itertools.product(("float64", "float16"), (odd, 1024)):
+            a, b = (random(each, each, dtype=dtype) for _ in range(2))
+            compare(f"{dtype}, {each}³", least, plain, a, b)
 
 
 def special_shapes() -> None:
