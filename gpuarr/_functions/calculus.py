@@ -15,6 +15,7 @@ from .creation import empty_like
 from .elementwise import not_equal, subtract
 from .joining import concat
 from .manipulation import Axes, along, broadcast_to, moveaxis
+from .selection import where
 
 _LATER, _EARLIER = slice(1, None), slice(-1)
 
@@ -65,12 +66,14 @@ def gradient(f: Any, *varargs: Any, axis: Axes | None = None, edge_order: int = 
 
 def trapezoid(y: Any, x: Any = None, dx: Any = 1.0, axis: int = -1) -> Array:
     """The integral along an axis, over the coordinates `x` or at the spacing `dx`."""
-    if x is not None:
-        y, x = as_arrays(y, x)
-        dx = diff(x) if x.ndim == 1 else moveaxis(diff(x, axis=axis), axis, -1)
-    values = moveaxis(y, axis, -1)
-    areas: Array = dx * (values[..., _LATER] + values[..., _EARLIER]) / 2.0
-    return areas.sum(-1)
+    values, *given = as_arrays(y) if x is None else as_arrays(y, x)
+    d = normalize_axis_index(axis, values.ndim)
+    if given and given[0].ndim == 1:
+        dx = diff(given[0]).reshape(-1, *[1] * (values.ndim - 1 - d))
+    elif given:
+        dx = diff(given[0], axis=axis)
+    areas: Array = dx * (along(values, d, _LATER) + along(values, d, _EARLIER)) / 2.0
+    return areas.sum(axis)
 
 
 def _as_inexact(array: Array) -> Array:
@@ -94,7 +97,9 @@ def _differentiate(out: Array, values: Array, spacing: Any, edge_order: int) -> 
         steps = diff(coordinates)
         back, forth = steps[:-1], steps[1:]
         slopes = (here - behind) / back * forth + (ahead - here) / forth * back
-        out[..., 1:-1] = slopes / (back + forth)
+        # At even steps a point has no part in its own slope, even if it is NaN or infinite.
+        is_even = (steps == steps[:1]).all()
+        out[..., 1:-1] = where(is_even, ahead - behind, slopes) / (back + forth)
         first_steps, last_steps = (steps[:1], steps[1:2]), (-steps[-1:], -steps[-2:-1])
     out[..., :1] = _one_sided(values, *first_steps, edge_order)
     out[..., -1:] = _one_sided(values[..., ::-1], *last_steps, edge_order)

@@ -21,6 +21,9 @@ def isclose(a: Any, b: Any, rtol: Any = 1e-05, atol: Any = 1e-08, equal_nan: boo
     x, y = as_operands([a, b])
     if not isinstance(x, Array) and not isinstance(y, Array):
         x, y = as_arrays(x, y)
+    rtol, atol = (
+        np.asarray(each) if type(each) in (list, tuple) else each for each in (rtol, atol)
+    )
     reference: Any = y
     if isinstance(y, Array) and y.dtype.kind not in "fc":
         reference = y.astype(dtypes.chosen(None, float, y._storage.block.context))

@@ -73,6 +73,15 @@ PROGRAMS = {
     "select": lambda xp, x: xp.select([x < 0, x < 3], [x.astype(xp.float32), 7], -1),
     "unravel_index": lambda xp, x: xp.unravel_index(x.argmax(1), (2, 1, 4), "F"),
     "trapezoid": lambda xp, x: (xp.trapezoid(x, WEIGHTS**2), xp.trapezoid(x, dx=0.5, axis=0)),
+    "trapezoid with a spacing for each row or column": lambda xp, x: (
+        xp.trapezoid(x[:3, :2], dx=np.array([1.0, 2.0]), axis=0),
+        xp.trapezoid(x[:3, :2], dx=np.array([[1.0], [2.0]]), axis=0),
+        xp.trapezoid(x.T, WEIGHTS**2, axis=0),
+    ),
+    "gradient over NaN at even coordinates": lambda xp, x: xp.gradient(
+        xp.where(x == x[1, 2], np.nan, x), np.arange(x.shape[1]), axis=1
+    ),
+    "isclose with a list of tolerances": lambda xp, x: xp.isclose(x[0, :2], 2, rtol=[0, 99]),
 }
 
 
