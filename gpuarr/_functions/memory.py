@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import operator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -61,8 +62,12 @@ class Flags:
         return "".join(f"  {name.upper()} : {self[name]}\n" for name in _FLAG_LETTERS.values())
 
 
+def _comparison(compare: Callable[[Any, Any], Any]) -> Callable[[Flat, Any], Any]:
+    return lambda flat, other: compare(reshape(flat._array, -1), other)
+
+
 class Flat:
-    """`x.flat`: the elements in C order, to iterate over, read and write."""
+    """`x.flat`: the elements in C order, to iterate over, compare, read and write."""
 
     __slots__ = ("_array",)
 
@@ -88,6 +93,10 @@ class Flat:
         vector[key] = value
         if vector._storage is not self._array._storage:
             self._array[...] = reshape(vector, self._array.shape)
+
+    __eq__, __ne__ = _comparison(operator.eq), _comparison(operator.ne)
+    __lt__, __le__ = _comparison(operator.lt), _comparison(operator.le)
+    __gt__, __ge__ = _comparison(operator.gt), _comparison(operator.ge)
 
 
 def view(array: Array, dtype: DTypeLike | None) -> Array:

@@ -62,6 +62,14 @@ def test_flat(view):
     assert_like_numpy(program)
 
 
+def test_flat_compares_element_by_element():
+    def program(xp):
+        x = xp.array(GRID)
+        return x.T.flat == 4, x.flat != x.T.flat, x.flat > 4
+
+    assert_like_numpy(program)
+
+
 @pytest.mark.parametrize("dtype", [np.int64, np.uint8, np.complex128])
 def test_a_view_as_another_dtype_reads_and_writes_the_same_bytes(dtype):
     def program(xp):
