@@ -39,9 +39,10 @@ def searchsorted(x1: Any, x2: Any, /, side: str = "left", sorter: Any = None) ->
         ordered = _sorted_by(ordered, sorter)
     if not ordered.size:
         return zeros_like(values, INDEX_DTYPE)
-    common = dtypes.chosen(
-        None, np.result_type(ordered.dtype, values.dtype), common_context([ordered])
-    )
+    common = np.result_type(ordered.dtype, values.dtype)
+    if common.kind == "f" and {ordered.dtype.kind, values.dtype.kind} == {"i", "u"}:
+        return _search_across_signs(ordered, values, name)
+    common = dtypes.chosen(None, common, common_context([ordered]))
     return search(
         ordered.astype(common, copy=False).ravel(), values.astype(common, copy=False), name
     )
@@ -85,6 +86,14 @@ def interp(
     ]
     inside = fp[0] if len(xp) == 1 else _between(x, xp, fp, target)
     return where(x < xp[0], ends[0], where(x > xp[-1], ends[1], inside))
+
+
+def _search_across_signs(ordered: Array, values: Array, side: str) -> Array:
+    """Between uint64 and signed integers, which their common dtype, a float, would round."""
+    if ordered.dtype.kind == "u":
+        return where(values < 0, 0, searchsorted(ordered, values.astype(np.uint64), side))
+    signed = values.astype(np.int64)
+    return where(signed < 0, len(ordered), searchsorted(ordered, signed, side))
 
 
 def _between(x: Array, xp: Array, fp: Array, dtype: DType) -> Array:

@@ -22,6 +22,9 @@ from .manipulation import broadcast_to
 from .sorting import argsort
 from .ufunc import Ufunc
 
+_WRAPPING = ("add", "subtract", "multiply")
+"""Their integer results have the same bits whether an operand is read as signed or not."""
+
 
 def apply_at(ufunc: Ufunc, target: Array, key: Any, value: Any) -> None:
     name = ufunc.__name__
@@ -37,6 +40,12 @@ def apply_at(ufunc: Ufunc, target: Array, key: Any, value: Any) -> None:
     has_float64 = target._storage.block.context.capabilities.has_float64
     given = ufunc._operation.resolve(target.dtype, *(each.dtype for each in operands))
     loop = tuple([dtypes.narrowed(dtype, has_float64) for dtype in given])
+    if (
+        loop != given
+        and name in _WRAPPING
+        and {target.dtype.kind, operands[0].dtype.kind} == {"i", "u"}
+    ):
+        loop = (target.dtype,) * 3  # uint64 and a signed integer: float32 would round them.
     warn_if_discarding_imaginary(loop[-1], target.dtype)
     picked.check()
     if 0 in picked.shape:

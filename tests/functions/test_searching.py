@@ -125,6 +125,16 @@ def test_without_float64(masked):
         assert_same(x, [2, 1, 1, 3])
 
 
+def test_signed_and_unsigned_integers_stay_exact_without_float64(masked):
+    unsigned, signed = np.uint64([0, 2**40, 2**40 + 1, 2**63]), np.int64([-1, 2**40 + 1, 2**40 + 2])
+    with masked(has_float64=False):
+        assert_same(ga.searchsorted(unsigned, signed), [0, 2, 3])
+        assert_same(ga.searchsorted(signed, unsigned, "right"), [1, 1, 2, 3])
+        counts = ga.array(unsigned)
+        ga.add.at(counts, [1, 1, 2], [1, 2, -3])
+        assert_same(counts, np.uint64([0, 2**40 + 3, 2**40 - 2, 2**63]))
+
+
 @pytest.mark.parametrize(
     "call",
     [
