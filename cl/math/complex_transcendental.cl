@@ -39,7 +39,8 @@ OUTLINE NUM FN(exp)(NUM z) {
 INLINE NUM FN(exp2)(NUM z) { return FN(exp)(z * REAL_LN2); }
 
 OUTLINE NUM FN(expm1)(NUM z) {
-    if (!FN(isfinite)(z)) return FN(exp)(z) - (NUM)(1, 0);
+    // The Array API standard gives these the parts and signs of exp(z) - 1.
+    if (!FN(isfinite)(z) || (z.x == 0 && z.y == 0)) return FN(exp)(z) - (NUM)(1, 0);
     NUM turn = FN(turn)(z.y);
     REAL versine = 2 * REAL_FN(square)(FN(turn)(z.y / 2).y);
     return (NUM)(REAL_FN(expm1)(z.x) * turn.x - versine, REAL_FN(exp)(z.x) * turn.y);

@@ -64,8 +64,9 @@ def mismatches(name, operands, got, bound):
             want = reference(name, operands).astype(want.dtype)
         if name == "nextafter":  # Between equal zeros, float16 kept the first before NumPy 2.5.
             want = np.where(operands[0] == operands[1], operands[1], want)
-        if name == "expm1":  # At a complex infinity, NumPy's is not the Array API standard's.
-            want = np.where(np.isfinite(operands[0]), want, np.exp(operands[0]) - 1)
+        if name == "expm1" and want.dtype.kind == "c":  # NumPy's is not the Array API standard's.
+            (z,) = operands
+            want = np.where(np.isfinite(z) & (z != 0), want, np.exp(z) - 1)
         wrong = got != want if want.dtype == bool else differences(name, operands, got, want, bound)
     if not ga.current_device()._capabilities.has_denormals:
         wrong &= ~is_subnormal(operands[0].dtype, want, *operands)
