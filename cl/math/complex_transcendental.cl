@@ -134,10 +134,8 @@ INLINE NUM FN(cosh)(NUM z) { return FN(hyperbolic)(z, 0); }
 // (sinh x cosh x, sin y cos y) / (sinh^2 x + cos^2 y), whose divisor cannot cancel.
 OUTLINE NUM FN(tanh)(NUM z) {
     REAL one = REAL_FN(copysign)(1, z.x);
-    if (!REAL_FN(isfinite)(z.y)) {
-        if (REAL_FN(isinf)(z.x)) return (NUM)(one, REAL_FN(copysign)(0, z.y));
-        return (NUM)(z.x == 0 ? z.x : REAL_NAN, REAL_NAN);
-    }
+    if (REAL_FN(isinf)(z.x)) return (NUM)(one, REAL_FN(copysign)(0, z.y));
+    if (!REAL_FN(isfinite)(z.y)) return (NUM)(z.x == 0 ? z.x : REAL_NAN, REAL_NAN);
     NUM turn = FN(turn)(z.y);
     if (REAL_FN(fabs)(z.x) > ONE_SIDED) {
         REAL decay = 2 * REAL_FN(exp)(-REAL_FN(fabs)(z.x));

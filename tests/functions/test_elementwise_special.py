@@ -55,6 +55,16 @@ def combinations(name, dtype, extremes=True):
     return [grid.ravel() for grid in np.meshgrid(*[values] * arity)]
 
 
+def follow_the_standard(name, z, want):
+    """Change NumPy's complex results where the Array API standard has others."""
+    if name == "expm1":
+        np.copyto(want, np.exp(z) - 1, where=~np.isfinite(z) | (z == 0))
+    elif name == "tanh":
+        np.copysign(0, z.imag, out=want.imag, where=np.isinf(z.real))
+    elif name == "tan":
+        np.copysign(0, z.real, out=want.real, where=np.isinf(z.imag))
+
+
 def mismatches(name, operands, got, bound):
     """Lines that describe where `got` is not NumPy's answer."""
     with np.errstate(all="ignore"):
@@ -64,9 +74,8 @@ def mismatches(name, operands, got, bound):
             want = reference(name, operands).astype(want.dtype)
         if name == "nextafter":  # Between equal zeros, float16 kept the first before NumPy 2.5.
             want = np.where(operands[0] == operands[1], operands[1], want)
-        if name == "expm1" and want.dtype.kind == "c":  # NumPy's is not the Array API standard's.
-            (z,) = operands
-            want = np.where(np.isfinite(z) & (z != 0), want, np.exp(z) - 1)
+        if want.dtype.kind == "c":
+            follow_the_standard(name, operands[0], want)
         wrong = got != want if want.dtype == bool else differences(name, operands, got, want, bound)
     if not ga.current_device()._capabilities.has_denormals:
         wrong &= ~is_subnormal(operands[0].dtype, want, *operands)
