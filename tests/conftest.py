@@ -5,6 +5,7 @@ With no device, every test that needs one fails.
 
 import dataclasses
 import functools
+import gc
 
 import driver_records
 import numpy as np
@@ -13,8 +14,11 @@ import pytest
 from click.testing import CliRunner
 
 from gpuarr._cli.main import main
+from gpuarr._core.evaluation import evaluate
+from gpuarr._core.storage import pending_blocks
 from gpuarr._runtime import device as device_module
 from gpuarr._runtime import pocl_check
+from gpuarr._runtime.context import by_queue
 from gpuarr._runtime.device import Device, current_device
 
 
@@ -26,6 +30,16 @@ def _masked(device, changes):
     # A queue of its own in the same context, since each context takes much of a GPU's memory.
     queue = pyopencl.CommandQueue(device._context.cl_context)
     return Device(dataclasses.replace(device._found, capabilities=capabilities), queue)
+
+
+@pytest.fixture(autouse=True)
+def _nothing_pending():
+    """Recipes that an earlier test left alive would run, and be counted, in this one."""
+    if any(context.pending for context in by_queue.values()):
+        gc.collect()
+        for context in list(by_queue.values()):
+            for block in pending_blocks(context):
+                evaluate(block)
 
 
 @pytest.fixture

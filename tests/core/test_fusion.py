@@ -1,6 +1,5 @@
 """How many kernels run, how many are built, and how much memory they keep."""
 
-import gc
 import tracemalloc
 
 import numpy as np
@@ -13,12 +12,6 @@ from gpuarr._core import evaluation
 from gpuarr._core.node import MAX_STEPS
 
 JACOBI = 0.5, 0.25, -2.0, 0.8
-
-
-@pytest.fixture(autouse=True)
-def _nothing_pending():
-    gc.collect()
-    ga.synchronize()
 
 
 def used_bytes():

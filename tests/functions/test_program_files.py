@@ -161,7 +161,7 @@ def test_a_compiler_that_ignores_line_directives(folder):
         "try: ga.Program.from_file(sys.argv[1]).answer(global_size=1)\n"
         "except ga.BuildError as error: print(error)"
     )
-    printed = python_output("-c", code, folder / "main.cl", under="oclgrind")
+    printed = python_output("-c", code, folder / "main.cl", under="oclgrind", GPUARR_DEVICE="")
     assert f"{folder / 'sub folder/inner.h'}:3:1: error: unknown type name 'mistake'" in printed
 
 
