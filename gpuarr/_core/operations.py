@@ -17,10 +17,10 @@ from .array import SCALAR, WRITABLE, Array
 from .evaluation import defer, evaluate, evaluate_readers_of, new_block
 from .layout import Layout, Shape
 from .node import Form, Node, Numbers, Scalar, Sources, combine_forms, leaf_form, load, merge
-from .storage import Storage
+from .storage import Block, Storage
 
 if TYPE_CHECKING:
-    from .._runtime.context import Context
+    from .._runtime.context import Buffer, Context
 
 Operand: TypeAlias = "Array | complex | np.generic"
 
@@ -73,6 +73,13 @@ def read(array: Array, view: Layout) -> Node:
 def deferred(context: Context, node: Node, layout: Layout, access: int = WRITABLE) -> Array:
     """A new array, in the dense `layout`, that will hold `node`."""
     return Array(Storage(defer(context, layout.nbytes, (node, layout, None))), layout, access)
+
+
+def holding(context: Context, buffer: Buffer, layout: Layout, access: int = WRITABLE) -> Array:
+    """A new array over a buffer that a kernel has filled in the dense `layout`."""
+    block = Block(context, layout.nbytes)
+    block.buffer = buffer
+    return Array(Storage(block), layout, access)
 
 
 def uninitialised(context: Context, layout: Layout) -> Array:

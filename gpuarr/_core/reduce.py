@@ -6,8 +6,6 @@ import functools
 import math
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from .._kernels import reduction as kernels
 from .._kernels.reduction import Box, Reduction
 from .._kernels.types import DType
@@ -15,14 +13,13 @@ from . import layout as layouts
 from .array import SCALAR, WRITABLE, Array
 from .evaluation import start_buffer
 from .layout import Layout
+from .lookup import INDEX_DTYPE
 from .node import Node, cast, join, position
-from .operations import read
-from .storage import Block, Storage, pending_blocks
+from .operations import holding, read
+from .storage import Block, pending_blocks
 
 if TYPE_CHECKING:
     from .._runtime.context import Buffer, Context
-
-_INDEX_DTYPE = np.dtype(np.int64)
 
 
 def reduce(
@@ -42,12 +39,11 @@ def reduce(
         if counter is not None:
             node = join([node, position(counter)])
         companion = _companion(context, layout, node) if result.size == 1 else None
-        block = Block(context, result.nbytes)
         if companion is None:
-            block.buffer = _launch(context, reduction, node)
+            buffer = _launch(context, reduction, node)
         else:
-            block.buffer = _launch_together(reduction, *companion)
-    return Array(Storage(block), result, WRITABLE if result.shape else SCALAR)
+            buffer = _launch_together(reduction, *companion)
+    return holding(context, buffer, result, WRITABLE if result.shape else SCALAR)
 
 
 def reduced_layout(layout: Layout, axes: tuple[int, ...], dtype: DType, keepdims: bool) -> Layout:
@@ -82,8 +78,8 @@ def _describe(
     counter = None
     if finds_index:
         counted = tuple(size if d in axes else 1 for d, size in enumerate(shape))
-        counter = layouts.broadcast(layouts.dense(counted, _INDEX_DTYPE), shape)
-    result = reduced_layout(layout, axes, _INDEX_DTYPE if finds_index else dtype, keepdims)
+        counter = layouts.broadcast(layouts.dense(counted, INDEX_DTYPE), shape)
+    result = reduced_layout(layout, axes, INDEX_DTYPE if finds_index else dtype, keepdims)
     return Reduction(function, finds_index, size, (*outer, *reduced, *inner)), result, counter
 
 

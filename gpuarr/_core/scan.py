@@ -14,8 +14,7 @@ from .array import Array
 from .layout import dense
 from .lookup import INDEX_DTYPE, fuse
 from .node import Node, cast, join
-from .operations import uninitialised
-from .storage import Block, Storage
+from .operations import holding, uninitialised
 
 
 def scan(
@@ -29,13 +28,12 @@ def scan(
     sizes, place = [shape[d] for d in order], order.index(axis)
     size = Box(math.prod(sizes[:place]), shape[axis], math.prod(sizes[place + 1 :]))
     request = kernels.Scan(function, size, order, gap, in_sequence)
-    block = Block(context, layout.nbytes)
     with context.lock:
         node = fuse(lambda value: cast(value, dtype), array)
         form = node.form
-        block.buffer = kernels.run(context, request, form.formula, node.arguments(), form.views)
+        buffer = kernels.run(context, request, form.formula, node.arguments(), form.views)
         node.count_run()
-    return Array(Storage(block), layout)
+    return holding(context, buffer, layout)
 
 
 def compact(values: Array, mask: Array) -> Array:

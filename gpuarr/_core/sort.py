@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING
 from .._kernels import sort as kernels
 from .array import Array
 from .evaluation import materialise
-from .layout import Layout, c_order, dense
+from .layout import c_order, dense
 from .lookup import INDEX_DTYPE
-from .operations import read
-from .storage import Block, Storage
+from .operations import holding, read
 from .write import resident
 
 if TYPE_CHECKING:
@@ -30,8 +29,8 @@ def sort_rows(
     else:
         buffers = context.allocate(0), context.allocate(0)
     return (
-        _wrap(context, buffers[0], dense(shape if values else (0,), dtype)),
-        _wrap(context, buffers[1], dense(shape if indices else (0,), INDEX_DTYPE)),
+        holding(context, buffers[0], dense(shape if values else (0,), dtype)),
+        holding(context, buffers[1], dense(shape if indices else (0,), INDEX_DTYPE)),
     )
 
 
@@ -41,9 +40,3 @@ def _contiguous(context: Context, array: Array) -> tuple[Buffer, int]:
     if layout.is_dense(c_order(array.ndim)):
         return resident(array), layout.offset
     return materialise(context, read(array, layout), dense(array.shape, array.dtype)).buffer, 0
-
-
-def _wrap(context: Context, buffer: Buffer, layout: Layout) -> Array:
-    block = Block(context, layout.nbytes)
-    block.buffer = buffer
-    return Array(Storage(block), layout)
