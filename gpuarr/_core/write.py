@@ -6,12 +6,11 @@ import contextlib
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from . import evaluation
 from .array import READ_ONLY, Array
-from .evaluation import evaluate, materialise, new_block, store
+from .evaluation import defer, evaluate, materialise, new_block, store
 from .layout import Layout, dense_like, may_overlap, overlap
 from .node import Node, cast, load
-from .storage import Block, Storage, pending_blocks, reads_exposed
+from .storage import Block, Storage, pending_blocks
 
 if TYPE_CHECKING:
     from .._runtime.context import Buffer
@@ -111,10 +110,8 @@ def check_writable(target: Array) -> None:
 def _rename(storage: Storage, node: Node, layout: Layout) -> None:
     old = storage.block
     base = None if layout.nbytes == old.nbytes else old
-    block = Block(old.context, old.nbytes, (node, layout, base))
+    block = defer(old.context, old.nbytes, (node, layout, base))
     block.is_renamed = True
-    if evaluation.is_eager or (old.context.exposed and reads_exposed(node)):
-        evaluate(block)
     storage.rename(block)
 
 
