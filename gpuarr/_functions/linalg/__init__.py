@@ -1,0 +1,1 @@
+"""The functions of `gpuarr.linalg`; docs/linalg.md says where each step runs."""
