@@ -5,10 +5,24 @@ import numpy as np
 import gpuarr as ga
 
 
+def available(dtype, device=None):
+    """`dtype`, or what stands in for it on a device without float64."""
+    dtype = np.dtype(dtype)
+    if (device or ga.current_device()).has_float64:
+        return dtype
+    return np.dtype({"float64": "float32", "complex128": "complex64"}.get(dtype.name, dtype))
+
+
+def fitted(data, device=None):
+    """Host data in a dtype that the device has."""
+    data = np.asarray(data)
+    return data.astype(available(data.dtype, device), copy=False)
+
+
 def assert_same(actual, expected):
     """`actual` is a device array with exactly the shape, dtype and values of `expected`."""
     assert type(actual) is ga.Array
-    np.testing.assert_array_equal(np.asarray(actual), np.asarray(expected), strict=True)
+    np.testing.assert_array_equal(np.asarray(actual), fitted(expected, actual.device), strict=True)
 
 
 def assert_like_numpy(program):

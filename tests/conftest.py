@@ -1,11 +1,21 @@
-"""The suite runs on the device that GPUARR_DEVICE selects, or on the best one.
+"""The suite runs on the device that `--device` or GPUARR_DEVICE selects, or on the best one.
 
-With no device, every test that needs one fails.
+With no device, every test that needs one fails. See docs/testing.md.
+
+Tests must pass on a device without float64. There:
+
+- a case is skipped if one of its parameters is float64 or complex128 (as a name, a type or a
+  dtype, alone or in a tuple), or if it is marked `@pytest.mark.float64`;
+- `checks.available(dtype)` is float32 for float64, and `checks.fitted(data)` narrows host data, so
+  that NumPy starts from the values that the device has. Prefer these to the mark;
+- `checks.assert_same` expects float32 where NumPy gives float64;
+- the warning that host data is narrowed is not an error.
 """
 
 import dataclasses
 import functools
 import gc
+import os
 
 import driver_records
 import numpy as np
@@ -20,6 +30,37 @@ from gpuarr._runtime import device as device_module
 from gpuarr._runtime import pocl_check
 from gpuarr._runtime.context import by_queue
 from gpuarr._runtime.device import Device, current_device
+from gpuarr._runtime.errors import NoDeviceError
+
+
+def pytest_addoption(parser):
+    parser.addoption("--device", metavar="SPEC", help="the device to test, as in GPUARR_DEVICE")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "float64: skipped on a device without float64")
+    if (spec := config.getoption("device")) is not None:
+        os.environ["GPUARR_DEVICE"] = spec  # Child processes follow it too.
+
+
+def pytest_collection_modifyitems(items):
+    try:
+        device = current_device()
+    except NoDeviceError:
+        return
+    if not device.has_float64:
+        for item in items:
+            item.add_marker(pytest.mark.filterwarnings("ignore:.* data is narrowed"))
+            parameters = tuple(item.callspec.params.values()) if hasattr(item, "callspec") else ()
+            if item.get_closest_marker("float64") or _names_float64(parameters):
+                item.add_marker(pytest.mark.skip("the device has no float64"))
+
+
+def _names_float64(parameter):
+    if isinstance(parameter, tuple):
+        return any(map(_names_float64, parameter))
+    name = parameter.__name__ if isinstance(parameter, type) else parameter
+    return isinstance(name, str | np.dtype) and str(name) in ("float64", "complex128")
 
 
 @functools.cache
