@@ -13,7 +13,7 @@ import numpy as np
 STEPS = 12
 PROGRAMS_PER_THEME = 50
 
-DTYPES = [np.dtype(code) for code in "i8 f4 f2 c8 u1 f8 ? i4 c16 u8 i1 u2 i2 u4".split()]
+DTYPES = [np.dtype(code) for code in "qfeFBd?iDQbHhI"]  # All 14, the unlike ones first.
 RANKS_AND_SIDES = [(2, 6), (2, 67), (1, 37), (3, 5), (2, 7), (1, 5000), (3, 18), (4, 3), (2, 259)]
 
 ORDERED = ["maximum", "minimum", "less", "greater_equal", "not_equal"]

@@ -8,11 +8,10 @@ from typing import Any
 
 import numpy as np
 
-import gpuarr as ga
-
 from .._core import dtypes
 from .._core.array import Array
 from .._core.operations import as_array
+from . import quantiles, statistics
 from .creation import empty_like
 from .elementwise import floor, rint
 from .manipulation import flip, moveaxis
@@ -99,12 +98,12 @@ def _linear_ramp(border: Array, core: Array, end: Any) -> None:
     border[...] = floor(ramp) if core.dtype.kind in "iu" else ramp
 
 
-def _statistic(name: str) -> _Fill:
+def _statistic(reduce: Callable[..., Array]) -> _Fill:
     def fill(border: Array, core: Array, length: int | None) -> None:
         if length is not None and length <= 0:
             raise ValueError(f"stat_length must be positive, not {length}")
         nearest = core if length is None else core[-round(length) :]
-        value = getattr(ga, name)(nearest, axis=0, keepdims=True)
+        value = reduce(nearest, axis=0, keepdims=True)
         border[...] = rint(value) if core.dtype.kind in "iu" and value.dtype.kind == "f" else value
 
     return fill
@@ -129,10 +128,10 @@ _MODES: dict[str, tuple[_Fill, str, Any]] = {
     "constant": (_constant, "constant_values", 0),
     "edge": (_edge, "", None),
     "linear_ramp": (_linear_ramp, "end_values", 0),
-    "maximum": (_statistic("max"), "stat_length", None),
-    "mean": (_statistic("mean"), "stat_length", None),
-    "median": (_statistic("median"), "stat_length", None),
-    "minimum": (_statistic("min"), "stat_length", None),
+    "maximum": (_statistic(statistics.max), "stat_length", None),
+    "mean": (_statistic(statistics.mean), "stat_length", None),
+    "median": (_statistic(quantiles.median), "stat_length", None),
+    "minimum": (_statistic(statistics.min), "stat_length", None),
     "reflect": (_repeating(slice(-2, None, -1), slice(1, None)), "reflect_type", "even"),
     "symmetric": (_repeating(slice(None, None, -1), slice(None)), "reflect_type", "even"),
     "wrap": (_repeating(slice(None)), "", None),
