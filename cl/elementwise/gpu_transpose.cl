@@ -12,7 +12,7 @@
 typedef struct {
     int row, column;
     int slot;  // In local memory, where rows are padded by one against bank conflicts.
-    bool is_inside;
+    int is_inside;  // A bool would leave padding; see MEMBER.
     Position position;
 } Cell;
 

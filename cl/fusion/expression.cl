@@ -42,19 +42,19 @@ typedef struct {
 #define SCALAR_FIELD LOAD_FIELD
 #define INDEX_FIELD LOAD_FIELD
 #define TABLE_FIELD(dtype) dtype##_table
-#define FIELD(kind, name, dtype, view) kind##_FIELD(dtype) name;
+#define FIELD(kind, name, dtype, view) MEMBER(kind##_FIELD(dtype), name)
     INPUTS(FIELD)
 } Inputs;
 
 typedef struct {
 #ifdef STORED
-    JOIN(STORED, _t) stored;
+    MEMBER(JOIN(STORED, _t), stored)
 #endif
 #ifdef REDUCED
-    JOIN(REDUCED, _t) reduced;
+    MEMBER(JOIN(REDUCED, _t), reduced)
 #endif
-    long index;  // For argmin and argmax, and for the skeletons in cl/indexing.
-    int is_hard;
+    MEMBER(long, index)  // For argmin and argmax, and for the skeletons in cl/indexing.
+    MEMBER(int, is_hard)
 } Outputs;
 
 INLINE Inputs fetch(const Position position OPERAND_PARAMETERS) {

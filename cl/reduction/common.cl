@@ -33,9 +33,16 @@ typedef struct {
 } Work;
 
 typedef struct {
-    value_t value;
-    long index;
+    MEMBER(value_t, value)
+    MEMBER(long, index)
 } Partial;
+
+INLINE Partial partial(const value_t value, const long index) {
+    Partial made;
+    made.value = value;
+    made.index = index;
+    return made;
+}
 
 #ifdef BEATS
 #define WITH_INDEX(code) code
@@ -47,23 +54,16 @@ INLINE Partial combine(const Partial a, const Partial b) {
     const int a_wins = (a_is_nan | BEATS(a.value, b.value)) & !b_is_nan;
     const int b_wins = (b_is_nan | BEATS(b.value, a.value)) & !a_is_nan;
     const int takes_b = b_wins | (!a_wins & (b.index < a.index));
-    const Partial best = {takes_b ? b.value : a.value, takes_b ? b.index : a.index};
-    return best;
+    return partial(takes_b ? b.value : a.value, takes_b ? b.index : a.index);
 }
 #else
 #define WITH_INDEX(code)
 #define INDICES_PARAMETER
 
 INLINE Partial combine(const Partial a, const Partial b) {
-    const Partial merged = {COMBINE(a.value, b.value), 0};
-    return merged;
+    return partial(COMBINE(a.value, b.value), 0);
 }
 #endif
-
-INLINE Partial partial(const value_t value, const long index) {
-    const Partial made = {value, index};
-    return made;
-}
 
 #define NO_INDEX LONG_MAX
 

@@ -7,9 +7,9 @@
 #include "matmul/gpu/run.cl"
 
 typedef struct {
-    int lines;     // TILE_M or TILE_N
-    bool along_k;  // Neighbours in memory are steps of one line, not lines at one step.
-    int width;     // Elements in a load: RUN if the operand is aligned for it, else 1.
+    int lines;    // TILE_M or TILE_N
+    int along_k;  // Neighbours in memory are steps of one line, not lines at one step.
+    int width;    // Elements in a load: RUN if the operand is aligned for it, else 1.
 } Side;
 
 // The padding spreads the stores of a transposed slab over all banks.
