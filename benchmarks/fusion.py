@@ -5,20 +5,14 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from harness import check, cupy_seconds, gpuarr_seconds, header, on_nvidia, row, seconds
+from harness import check, header, on_nvidia, row, seconds
+from peers import PEER, compare, peer, peer_seconds
 
 import gpuarr as ga
 from gpuarr._cli.bench.workloads import jacobi_step, smooth_step
 
 JACOBI = 1.0, 1.1, -4.2, 0.8
 rng = np.random.default_rng(0)
-
-if on_nvidia():
-    import cupy as peer
-
-    PEER, peer_seconds = "CuPy", cupy_seconds
-else:
-    peer, PEER, peer_seconds = np, "NumPy", seconds
 
 
 def target(on_gpu: float, on_cpu: float | None) -> float | None:
@@ -31,13 +25,12 @@ def trig(xp: Any, a: Any) -> Any:
 
 def jacobi() -> None:
     data = rng.random((2, 5000, 5120))
-    pool = ga.current_device()._context.pool
     ours, theirs = ([xp.array(each) for each in data] for xp in (ga, peer))
     for _ in range(3):
         check(jacobi_step(*ours, *JACOBI), jacobi_step(*theirs, *JACOBI), 1e-12)
     check(ours[0], theirs[0], 1e-14)
     time = seconds(lambda: jacobi_step(*ours, *JACOBI))
-    peak = pool.managed_bytes / data[0].nbytes
+    peak = ga.current_device().memory().peak / data[0].nbytes
     name = f"jacobi, 5000×5120 float64 (peak memory {peak:.2f} arrays)"  # noqa: RUF001
     row(name, time, PEER, peer_seconds(lambda: jacobi_step(*theirs, *JACOBI)), target(6.5, 5))
     if on_nvidia():
@@ -78,11 +71,7 @@ def smooth() -> None:
 
 
 def expression(name: str, work: Any, size: int, goal: float | None) -> None:
-    data = rng.random(size, np.float32) * 100
-    ours, theirs = ga.asarray(data), peer.asarray(data)
-    check(work(ga, ours), work(peer, theirs), 1e-6)
-    time = gpuarr_seconds(lambda: work(ga, ours))
-    row(f"{name}, {size:,} float32", time, PEER, peer_seconds(lambda: work(peer, theirs)), goal)
+    compare(f"{name}, {size:,} float32", work, [rng.random(size, np.float32) * 100], goal, 1e-6)
 
 
 def main() -> None:

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 import gpuarr as ga
+from gpuarr._runtime.figures import figure
 
 _BATCHES = 7
 _BATCH_SECONDS = 0.02
@@ -65,7 +66,7 @@ def row(work: str, ours: float, peer: str, theirs: float, target: float | None =
     """Print a line of a Markdown table. The ratio is the peer's time over ours."""
     ratio = theirs / ours
     goal = "" if target is None else f"{target:.2f}" + " (missed)" * (ratio < target)
-    cells = (work, _duration(ours), peer, _duration(theirs), f"{ratio:.2f}", goal)
+    cells = (work, _duration(ours), peer, _duration(theirs), figure(ratio), goal)
     print(f"| {' | '.join(cells)} |", flush=True)
 
 

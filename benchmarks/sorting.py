@@ -5,28 +5,21 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from harness import check, cupy_seconds, gpuarr_seconds, header, on_nvidia, row, seconds
+from harness import check, header, on_nvidia, row, seconds
+from peers import PEER, compare, peer, peer_seconds
 
 import gpuarr as ga
 
-if on_nvidia():
-    import cupy as peer
-
-    PEER, peer_seconds, POWER, STABLE = "CuPy", cupy_seconds, 26, {}
-else:
-    peer, PEER, peer_seconds, POWER, STABLE = np, "NumPy", seconds, 23, {"kind": "stable"}
-
+POWER = 26 if on_nvidia() else 23
 SIZE = 2**POWER
 
 
 def sorting(name: str, data: np.ndarray, goal: float | None = None) -> None:
-    ours, theirs = ga.asarray(data), peer.asarray(data)
-    function, peer_function = getattr(ga, name), getattr(peer, name)
-    check(function(ours), peer_function(theirs, **STABLE))
+    def work(xp: Any, x: Any) -> Any:
+        return getattr(xp, name)(x, **({"kind": "stable"} if xp is np else {}))
+
     rows = f" in rows of {data.shape[-1]}" if data.ndim > 1 else ""
-    time = gpuarr_seconds(lambda: function(ours))
-    peer_time = peer_seconds(lambda: peer_function(theirs, **STABLE))
-    row(f"{name}, 2^{POWER} {data.dtype}{rows}", time, PEER, peer_time, goal)
+    compare(f"{name}, 2^{POWER} {data.dtype}{rows}", work, [data], goal)
 
 
 def estimate_pi(rng: Any, dtype: type) -> float:
