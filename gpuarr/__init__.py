@@ -24,6 +24,7 @@ from numpy import (
 )
 
 from . import random
+from ._core import reclaim as _reclaim  # noqa: F401 (the allocator calls it)
 from ._core.array import Array
 from ._functions import printing as _printing  # noqa: F401 (Array calls it)
 from ._functions.calculus import diff, gradient, trapezoid
@@ -275,6 +276,7 @@ from ._functions.taking import put, put_along_axis, repeat, take, take_along_axi
 from ._functions.transfer import copyto, pinned_empty
 from ._functions.user_elementwise import elementwise
 from ._functions.weighted_statistics import average, corrcoef, cov
+from ._interop import fingerprint as _fingerprint  # noqa: F401 (Array calls it)
 from ._interop import numpy_dispatch as _numpy_dispatch  # noqa: F401 (Array calls it)
 from ._interop.dlpack import from_dlpack
 from ._interop.persistence import load, save, savez

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 from collections.abc import Callable
 from typing import TYPE_CHECKING
@@ -10,6 +11,7 @@ import numpy as np
 
 from .._kernels import copy_outside, elementwise
 from .._runtime import settings
+from .._runtime.errors import OutOfMemoryError
 from .layout import Layout, dense
 from .node import Node, Sources, load
 from .storage import Block, Recipe, pending_blocks, reads_exposed
@@ -47,6 +49,11 @@ def evaluate(block: Block) -> None:
         if finish is not None:
             finish()
         block.fulfil(buffer)
+
+
+def evaluate_if_room(block: Block) -> None:
+    with contextlib.suppress(OutOfMemoryError):
+        evaluate(block)
 
 
 def evaluate_readers_of(context: Context, sources: Sources) -> None:

@@ -71,6 +71,8 @@ class Block:
 
     def fulfil(self, buffer: Buffer) -> None:
         """Replace the recipe by its result."""
+        if self.recipe is None:  # It ran meanwhile, to make room for an allocation.
+            return
         self.buffer = buffer
         self.recipe = None
         del self.context.pending[weakref.ref(self)]

@@ -13,11 +13,11 @@ from typing import Any, TypeAlias
 import numpy as np
 import pyopencl as cl
 from numpy.typing import NDArray
-from pyopencl.tools import ImmediateAllocator, MemoryPool
 
 from . import pinned, profile, settings, sources
 from .capabilities import Capabilities
-from .errors import OutOfMemoryError, translate
+from .errors import translate
+from .memory import Memory
 from .programs import BinaryEdit, Kernel, build_kernel
 from .records import RecordKind
 from .stopwatch import Stopwatch
@@ -58,17 +58,14 @@ class Context:
             self._last_event: Any = cl.enqueue_marker(self.queue)
         except cl.Error as error:
             raise self.translate(error) from None
-        # The immediate allocator reports exhaustion here, not at some later launch.
-        self.pool = MemoryPool(ImmediateAllocator(self.queue))
-        # The pool rounds sizes up, which must not take one past the limit.
-        self._largest_pooled = capabilities.max_buffer * 8 // 9
+        self.memory = Memory(self)
+        self.allocate, self.check_size = self.memory.allocate, self.memory.check_size
         self._kernels: dict[tuple[str, str], Kernel] = {}
         self._needs_flush = not capabilities.starts_without_flush
         self._checkpoint = self._last_event
         self._until_checkpoint = _QUEUE_DEPTH
         by_queue[self.queue.int_ptr] = self
         if settings.is_on(settings.CHECKING):
-            self._largest_pooled = -1  # The rounding would hide an overrun.
             atexit.register(self.finish)  # The simulator runs a kernel only when it is waited for.
 
     def translate(self, error: Exception) -> Exception:
@@ -93,24 +90,6 @@ class Context:
             if (name, source) not in self._kernels:
                 self._kernels[name, source] = build_kernel(self, name, source, edit)
             return self._kernels[name, source]
-
-    def check_size(self, size: int) -> None:
-        # NVIDIA grants a larger buffer, and loses the context when its end is touched.
-        if size > self.capabilities.max_buffer:
-            raise OutOfMemoryError(
-                f"An array of {size:,} bytes is larger than the largest buffer of "
-                f"{self.capabilities.name}, {self.capabilities.max_buffer:,} bytes. "
-                "Split it, or use a smaller dtype."
-            )
-
-    def allocate(self, size: int) -> Buffer:
-        try:
-            if size <= self._largest_pooled:
-                return self.pool.allocate(size or 1)
-            self.check_size(size)
-            return cl.Buffer(self.cl_context, cl.mem_flags.READ_WRITE, size or 1)
-        except cl.Error as error:
-            raise self.translate(error) from None
 
     def allocate_pinned(self, size: int) -> pinned.Bytes:
         self.check_size(size)

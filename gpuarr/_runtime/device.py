@@ -17,6 +17,7 @@ from .errors import NoDeviceError
 if TYPE_CHECKING:
     from pyopencl import CommandQueue
 
+    from .budget import MemoryUse
     from .context import Context
     from .discovery import Found
 
@@ -63,6 +64,22 @@ class Device:
     def queue(self) -> Any:
         """The `pyopencl.CommandQueue` on which all of the device's work runs."""
         return self._context.queue
+
+    def memory(self) -> MemoryUse:
+        """A record of bytes: `used` by arrays, `pooled` for reuse, and the `peak` and `limit` of
+        their sum."""
+        return self._context.memory.use()
+
+    def release_pool(self) -> None:
+        """Wait for the device, and give the memory that no array uses back to its driver."""
+        self._context.memory.release()
+
+    def set_memory_limit(self, limit: float | str | None) -> None:
+        """Bound the memory to a number of bytes, or to a text such as `"2 GiB"` or `"50%"`.
+
+        None restores the default. The peak starts again.
+        """
+        self._context.memory.set_limit(limit)
 
     def __enter__(self) -> Device:
         _entered.set((*_entered.get(), self))

@@ -15,7 +15,7 @@ JACOBI = 0.5, 0.25, -2.0, 0.8
 
 
 def used_bytes():
-    return ga.current_device()._context.pool.active_bytes
+    return ga.current_device().memory().used
 
 
 def test_a_jacobi_step_is_one_large_kernel_and_one_small_download(each_kernel_family, rng):
@@ -36,7 +36,7 @@ def test_jacobi_needs_three_arrays(masked, rng):
         u, f = (ga.asarray(each) for each in rng.random((2, 500, 512)))
         for _ in range(5):
             jacobi_step(u, f, *JACOBI)
-    assert device._context.pool.managed_bytes <= 3.5 * u.nbytes
+    assert device.memory().peak <= 3.5 * u.nbytes
 
 
 def test_smooth_moves_nothing_inside_the_loop(rng):

@@ -20,7 +20,7 @@ def test_a_buffer_of_more_than_2_to_the_32_bytes():
     assert int(x.argmax()) == 4294967303
     assert x[-3:].tolist() == [1, 8, 1]
     del x
-    device._context.pool.free_held()
+    device.release_pool()
 
 
 def test_a_broadcast_of_more_than_2_to_the_32_elements():

@@ -12,12 +12,12 @@ LIMIT = 3_000_001
 
 
 def test_the_pool_reuses_freed_memory():
-    context = Device(ga.current_device()._found)._context
+    device = Device(ga.current_device()._found)
     for _ in range(20):
-        buffer = context.allocate(1 << 20)
-        assert (context.pool.active_blocks, context.pool.held_blocks) == (1, 0)
+        buffer = device._context.allocate(1 << 20)
+        assert (device.memory().used, device.memory().pooled) == (1 << 20, 0)
         del buffer
-    assert (context.pool.active_blocks, context.pool.held_blocks) == (0, 1)
+    assert (device.memory().used, device.memory().pooled) == (0, 1 << 20)
 
 
 def test_the_largest_buffer_is_not_rounded_past_the_limit(masked):
