@@ -19,6 +19,7 @@ import os
 
 import driver_records
 import numpy as np
+import profiles
 import pyopencl
 import pytest
 from click.testing import CliRunner
@@ -27,7 +28,8 @@ from gpuarr._cli.main import main
 from gpuarr._core.evaluation import evaluate
 from gpuarr._core.storage import pending_blocks
 from gpuarr._runtime import device as device_module
-from gpuarr._runtime import pocl_check
+from gpuarr._runtime import discovery, pocl_check
+from gpuarr._runtime.capabilities import describe
 from gpuarr._runtime.context import by_queue
 from gpuarr._runtime.device import Device, current_device
 from gpuarr._runtime.errors import NoDeviceError
@@ -35,12 +37,20 @@ from gpuarr._runtime.errors import NoDeviceError
 
 def pytest_addoption(parser):
     parser.addoption("--device", metavar="SPEC", help="the device to test, as in GPUARR_DEVICE")
+    parser.addoption(
+        "--profile", choices=profiles.PROFILES, help="mask the device down to this hardware"
+    )
 
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "float64: skipped on a device without float64")
     if (spec := config.getoption("device")) is not None:
         os.environ["GPUARR_DEVICE"] = spec  # Child processes follow it too.
+    if name := config.getoption("profile"):
+        patch = pytest.MonkeyPatch()
+        config.add_cleanup(patch.undo)
+        profiles.mask(patch, profiles.PROFILES[name])
+        profiles.enforce(patch, profiles.PROFILES[name])
 
 
 def pytest_collection_modifyitems(items):
@@ -84,9 +94,17 @@ def _nothing_pending():
 
 
 @pytest.fixture
-def masked():
+def masked(pytestconfig):
     """`masked(has_float64=False)` is the current device with those capabilities changed."""
-    return lambda **changes: _masked(current_device(), tuple(sorted(changes.items())))
+
+    def masked(**changes):
+        device = current_device()
+        is_strict = pytestconfig.getoption("profile") or device._capabilities.platform == "rusticl"
+        if is_strict and changes.get("cpu_kernels"):
+            pytest.skip("the device never runs the CPU kernels")
+        return _masked(device, tuple(sorted(changes.items())))
+
+    return masked
 
 
 @pytest.fixture(params=["cpu_kernels", "gpu_kernels"])
@@ -111,6 +129,7 @@ def install(monkeypatch):
             pyopencl, "get_platforms", lambda: listed or driver_records.none_found()
         )
         monkeypatch.setattr(pocl_check, "problem", lambda device: None)
+        monkeypatch.setattr(discovery, "describe", describe)  # Without a profile's mask.
         monkeypatch.delenv("GPUARR_DEVICE", raising=False)
         # New caches, so that the real devices are the same objects after the test.
         for name in ("_discover_once", "_select"):
