@@ -1,0 +1,39 @@
+"""A digest of an array's content, worked out where the content is."""
+
+from __future__ import annotations
+
+import hashlib
+import math
+
+import numpy as np
+
+from .._core.array import Array
+from .._core.operations import apply
+from .._functions.generator import _function
+from .._functions.manipulation import ravel
+from .._functions.ranges import arange
+
+_ON_HOST = 1 << 16
+"""Up to this many bytes are downloaded, which is quicker than building a kernel."""
+_UINT64 = np.dtype(np.uint64)
+_KEYS = (np.uint64(0x243F6A8885A308D3), np.uint64(0x13198A2E03707344))
+
+
+def fingerprint(array: Array) -> tuple[object, ...]:
+    """Dask's token: the same in every process for arrays of the same bits and memory order."""
+    order = array._layout.order
+    in_order = array.transpose(order)
+    if array.nbytes <= _ON_HOST:
+        digest: object = hashlib.sha256(np.asarray(in_order).tobytes()).hexdigest()
+    else:
+        digest = _digest_on_device(ravel(in_order).copy())
+    return "gpuarr", array.dtype.str, array.shape, order, digest
+
+
+def _digest_on_device(flat: Array) -> tuple[int, ...]:
+    """Philox scrambles each word with its position, and the sums under two keys make 128 bits."""
+    words = flat.view(f"u{math.gcd(flat.nbytes, 8)}")
+    positions = arange(words.size, dtype=_UINT64, device=flat.device)
+    scramble, everything = _function("integer", _UINT64), np.uint64(2**64 - 1)
+    sums = [apply(scramble, key, words, positions, everything).sum() for key in _KEYS]
+    return tuple(map(int, sums))
