@@ -1,0 +1,136 @@
+"""Launches the kernels in `cl/linalg/blocked`: the narrow steps of the large factorisations."""
+
+from __future__ import annotations
+
+import functools
+import struct
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from ..types import DType, ceil_div
+
+if TYPE_CHECKING:
+    from ..._runtime.context import Buffer, Context
+    from ..._runtime.programs import Kernel
+
+HOUSEHOLDER_WIDTH = 16
+"""The most columns that `householder` takes."""
+
+_STRIP = 8
+_MAX_ITEMS = 256
+_CPU_TRIANGLE, _GPU_TRIANGLE = 64, 128
+_GPU_SIDES = 8
+_CPU_SIDE_BYTES = 256  # Half of the registers of AVX2.
+_CPU_UPDATE_COLUMNS, _GPU_UPDATE_COLUMNS = 32, 2
+_CPU_CHUNK = 1024
+_SWAP_COLUMNS = 32
+_HOUSEHOLDER_ROWS = 1024  # Fewer than these do not repay a group.
+_VIEW = struct.Struct("5q")
+
+
+class Matrix(NamedTuple):
+    """A matrix in a buffer. The numbers count elements, and are `View` in common.cl."""
+
+    context: Context
+    dtype: DType
+    buffer: Buffer
+    offset: int
+    row_stride: int
+    column_stride: int
+    rows: int
+    columns: int
+
+    @property
+    def arguments(self) -> tuple[Buffer, bytes]:
+        return self.buffer, _VIEW.pack(*self[3:])
+
+
+class _Built(NamedTuple):
+    kernel: Kernel
+    items: int
+
+    def launch(self, groups: int, *arguments: object) -> None:
+        self.kernel.launch((groups * self.items,), (self.items,), arguments)
+
+
+def cholesky(a: Matrix, has_failed: Buffer) -> None:
+    """Factor the lower triangle in place. A pivot that is not positive sets the int32 flag."""
+    built = _build(a.context, a.dtype, "cholesky_block", "cholesky", _GPU_TRIANGLE)
+    built.launch(1, *a.arguments, has_failed)
+
+
+def largest_triangle(context: Context, dtype: DType) -> int:
+    """The most rows that `substitute` takes."""
+    if context.capabilities.cpu_kernels:
+        return _CPU_TRIANGLE
+    return _substitution(context, dtype)[0].items
+
+
+def substitute(lower: Matrix, b: Matrix, has_unit_diagonal: bool) -> None:
+    """Replace `b` by the solution of `lower @ x = b`."""
+    built, sides = _substitution(b.context, b.dtype)
+    groups = ceil_div(b.columns, sides)
+    built.launch(groups, *lower.arguments, *b.arguments, np.int32(has_unit_diagonal))
+
+
+def eliminate(panel: Matrix, distances: Buffer, first_distance: int) -> None:
+    """LU with partial pivoting, in place. `distances` get how far down each pivot was found."""
+    context, dtype = panel.context, panel.dtype
+    is_cpu = context.capabilities.cpu_kernels
+    columns = _CPU_UPDATE_COLUMNS if is_cpu else _GPU_UPDATE_COLUMNS
+    strip = _build(context, dtype, "lu_strip", "lu_strip", STRIP=_STRIP)
+    update, items = _build(context, dtype, "lu_update", "lu_update", STRIP=_STRIP, COLUMNS=columns)
+    chunk, matrix = _CPU_CHUNK if is_cpu else items, panel.arguments
+    for first in range(0, panel.columns, _STRIP):
+        strip.launch(1, *matrix, distances, np.int64(first_distance), np.int32(first))
+        done = first + _STRIP
+        if done < panel.columns:
+            down = ceil_div(panel.rows - done, chunk)
+            grid = down * items, ceil_div(panel.columns - done, columns)
+            update.launch(grid, (items, 1), (*matrix, np.int32(first), np.int32(chunk)))
+
+
+def swap_rows(a: Matrix, distances: Buffer, order: Buffer, first: int, width: int) -> None:
+    """Repeat the swaps of a panel's columns in the other columns, and in `order`."""
+    built = _build(a.context, a.dtype, "lu_swap", "lu_swap", _SWAP_COLUMNS)
+    sizes = map(np.int32, (first, width, _SWAP_COLUMNS))
+    built.launch(ceil_div(a.columns, _SWAP_COLUMNS), *a.arguments, distances, order, *sizes)
+
+
+def householder(panel: Matrix, v: Matrix, s: Matrix) -> None:
+    """Put R in the panel's upper triangle, the reflectors in `v` and 1 / tau on `s`'s diagonal."""
+    context, dtype = panel.context, panel.dtype
+    built = _build(context, dtype, "householder", "householder", WIDTH=HOUSEHOLDER_WIDTH)
+    most_groups = max(64, 4 * context.capabilities.compute_units)
+    chunk = max(_HOUSEHOLDER_ROWS, 32 * ceil_div(panel.rows, 32 * most_groups))
+    groups = ceil_div(panel.rows, chunk)
+    tables = context.allocate(2 * (groups + 1) * (HOUSEHOLDER_WIDTH + 1) * dtype.itemsize)
+    shared = *panel.arguments, *v.arguments, *s.arguments, tables, np.int64(chunk)
+    if groups == 1:
+        return built.launch(1, *shared, np.int32(0), np.int32(panel.columns))
+    for step in range(panel.columns + 1):
+        built.launch(groups, *shared, np.int32(step), np.int32(step))
+
+
+def _substitution(context: Context, dtype: DType) -> tuple[_Built, int]:
+    """The kernel, and the right sides that a group takes."""
+    if context.capabilities.cpu_kernels:
+        file, sides = "substitute_cpu", _CPU_SIDE_BYTES // dtype.itemsize
+    else:
+        file, sides = "substitute_gpu", _GPU_SIDES
+    defines = {"SIDES": sides, "MAX_ROWS": _CPU_TRIANGLE}
+    return _build(context, dtype, "substitute", file, _GPU_TRIANGLE, **defines), sides
+
+
+@functools.cache
+def _build(
+    context: Context, dtype: DType, name: str, file: str, items: int = _MAX_ITEMS, **defines: int
+) -> _Built:
+    """On a GPU, the group is the largest power of two up to `items` that the kernel allows."""
+    device = context.capabilities
+    types = {"REAL_BITS": np.finfo(dtype).bits, "IS_COMPLEX": dtype.kind == "c"}
+    files = [f"linalg/blocked/{file}.cl"]
+    kernel = context.kernel(name, files, {**types, "MAX_ITEMS": _MAX_ITEMS, **defines})
+    limit = 1 if device.cpu_kernels else min(items, device.max_group_size, kernel.max_group_size)
+    return _Built(kernel, 1 << limit.bit_length() - 1)
