@@ -22,6 +22,7 @@ SECTIONS = {
     "Scans and differences": "cumulative calculus",
     "Sorting and counting": "sorting sets quantiles histograms",
     "Products": "matrix_product linear_algebra einsum",
+    "Fourier transforms": "fourier",
     "Random numbers": "generator",
     "Devices and evaluation": "device execution events transfer profile explain errors",
     "Data regions and your own kernels": "regions program kernel_arguments user_elementwise",

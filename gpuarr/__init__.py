@@ -23,7 +23,7 @@ from numpy import (
     uint64,
 )
 
-from . import random
+from . import fft, random
 from ._core import reclaim as _reclaim  # noqa: F401 (the allocator calls it)
 from ._core.array import Array
 from ._functions import printing as _printing  # noqa: F401 (Array calls it)
@@ -409,6 +409,7 @@ __all__ = [
     "expm1",
     "eye",
     "fabs",
+    "fft",
     "fill_diagonal",
     "finfo",
     "flatnonzero",

@@ -1,0 +1,112 @@
+// Forward transforms of a few values in registers. A value_t holds a complex number from each of
+// WIDTH lines.
+#pragma once
+#include "fft/roots.cl"
+
+#if WIDTH == 1
+typedef complex_t value_t;
+#define SWAPPED s10
+#define SIGNS (value_t)(-1, 1)
+#elif WIDTH == 2
+typedef JOIN(REAL, 4) value_t;
+#define SWAPPED s1032
+#define SIGNS (value_t)(-1, 1, -1, 1)
+#else
+typedef JOIN(REAL, 8) value_t;
+#define SWAPPED s10325476
+#define SIGNS (value_t)(-1, 1, -1, 1, -1, 1, -1, 1)
+#endif
+
+#define MAX_RADIX 16
+// The constant bound lets a compiler unroll the loop before it has inlined `last`.
+#define UNROLLED(i, first, last, bound) \
+    _Pragma("unroll") for (int i = first; i <= bound; i++) if (i <= last)
+#define EACH_VALUE(i, first, radix) UNROLLED(i, first, radix - 1, MAX_RADIX - 1)
+#define EACH_PAIR(i, radix) UNROLLED(i, 1, radix / 2, 6)
+
+#define SQRT_HALF LITERAL(0.70710678118654752440)
+#define COS_SIXTEENTH LITERAL(0.92387953251128675613)
+#define SIN_SIXTEENTH LITERAL(0.38268343236508977173)
+
+INLINE value_t times_i(value_t v) { return v.SWAPPED * SIGNS; }
+
+INLINE value_t turned(value_t v, real_t cosine, real_t sine) {
+    return v * cosine + v.SWAPPED * (SIGNS * sine);
+}
+
+INLINE value_t back_one_eighth(value_t v) { return (v - times_i(v)) * SQRT_HALF; }
+INLINE value_t back_three_eighths(value_t v) { return (v + times_i(v)) * -SQRT_HALF; }
+
+INLINE void butterfly_2(value_t *v) {
+    const value_t difference = v[0] - v[1];
+    v[0] += v[1];
+    v[1] = difference;
+}
+
+INLINE void butterfly_4(value_t *v, int step) {
+    const value_t even_sum = v[0] + v[2 * step], even_difference = v[0] - v[2 * step];
+    const value_t odd_sum = v[step] + v[3 * step], odd_difference = times_i(v[step] - v[3 * step]);
+    v[0] = even_sum + odd_sum;
+    v[step] = even_difference - odd_difference;
+    v[2 * step] = even_sum - odd_sum;
+    v[3 * step] = even_difference + odd_difference;
+}
+
+INLINE void butterfly_8(value_t *v) {
+    UNROLLED(i, 0, 1, 1) butterfly_4(v + i, 2);
+    v[3] = back_one_eighth(v[3]);
+    v[5] = -times_i(v[5]);
+    v[7] = back_three_eighths(v[7]);
+    UNROLLED(i, 0, 3, 3) butterfly_2(v + 2 * i);
+}
+
+INLINE void butterfly_16(value_t *v) {
+    UNROLLED(i, 0, 3, 3) butterfly_4(v + i, 4);
+    v[5] = turned(v[5], COS_SIXTEENTH, -SIN_SIXTEENTH);
+    v[6] = back_one_eighth(v[6]);
+    v[7] = turned(v[7], SIN_SIXTEENTH, -COS_SIXTEENTH);
+    v[9] = back_one_eighth(v[9]);
+    v[10] = -times_i(v[10]);
+    v[11] = back_three_eighths(v[11]);
+    v[13] = turned(v[13], SIN_SIXTEENTH, -COS_SIXTEENTH);
+    v[14] = back_three_eighths(v[14]);
+    v[15] = turned(v[15], -COS_SIXTEENTH, SIN_SIXTEENTH);
+    UNROLLED(i, 0, 3, 3) butterfly_4(v + 4 * i, 1);
+}
+
+// Opposite frequencies share their products. `circle` holds the roots of order `radix`.
+INLINE void butterfly_odd(value_t *v, int radix, __global const complex_t *circle) {
+    const value_t first = v[0];
+    value_t sums[MAX_RADIX / 2], differences[MAX_RADIX / 2];
+    complex_t roots[MAX_RADIX];
+    EACH_PAIR(i, radix) {
+        roots[i] = circle[i];
+        roots[radix - i] = conjugate(roots[i]);
+        sums[i] = v[i] + v[radix - i];
+        differences[i] = times_i(v[i] - v[radix - i]);
+        v[0] += sums[i];
+    }
+    EACH_PAIR(frequency, radix) {
+        value_t even = first + sums[1] * roots[frequency].x;
+        value_t odd = differences[1] * roots[frequency].y;
+        EACH_PAIR(i, radix) if (i > 1) {
+            even += sums[i] * roots[i * frequency % radix].x;
+            odd += differences[i] * roots[i * frequency % radix].y;
+        }
+        v[frequency] = even + odd;
+        v[radix - frequency] = even - odd;
+    }
+}
+
+INLINE void butterfly(value_t *v, int radix, __global const complex_t *circle) {
+    if (radix == 2) butterfly_2(v);
+    if (radix == 4) butterfly_4(v, 1);
+    if (radix == 8) butterfly_8(v);
+    if (radix == 16) butterfly_16(v);
+    if (radix % 2) butterfly_odd(v, radix, circle);
+}
+
+// Where `butterfly` leaves a frequency.
+INLINE int slot_of(int frequency, int radix) {
+    return radix % 8 ? frequency : frequency % 4 * (radix / 4) + frequency / 4;
+}

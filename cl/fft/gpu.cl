@@ -1,0 +1,130 @@
+// A pass for GPUs. A group takes one tile through local memory. Neighbouring items move
+// neighbouring elements: along the lines if those are rows, and else across them.
+#define TILE_SPACE __local
+// Spreads any stride that is a power of two over the banks. A tile leaves no room for padding.
+#define swizzled(index) ((index) ^ (((index) >> 4 ^ (index) >> 8) & 15))
+#include "fft/pass.cl"
+
+// An item has this many loads in flight.
+#define EACH_IN_BATCH(i) UNROLLED(i, 0, BATCH - 1, BATCH - 1)
+
+// Where element `i` of a line is in the tile.
+INLINE uint cell(const Work *work, uint i, uint line) {
+    const uint index = (i << work->line_bits) + line;
+    return swizzled(index);
+}
+
+INLINE void load_rows(const Work *work, long first, uint rows,
+                      __global const complex_t *restrict source, __local complex_t *tile) {
+    const uint count = rows * work->length;
+    source += first * work->length;
+    for (uint start = get_local_id(0); start < count; start += BATCH * GROUP_SIZE) {
+        complex_t values[BATCH];
+        EACH_IN_BATCH(i) if (start + i * GROUP_SIZE < count)
+            values[i] = (source + start)[i * GROUP_SIZE];
+        EACH_IN_BATCH(i) if (start + i * GROUP_SIZE < count) {
+            const uint index = start + i * GROUP_SIZE, row = quotient(index, work->per_length);
+            tile[cell(work, index - row * work->length, row)] = values[i];
+        }
+    }
+}
+
+INLINE void load_spectra(const Work *work, long first, uint rows,
+                         __global const complex_t *restrict source, __local complex_t *tile,
+                         Roots roots) {
+    const uint length = work->length;
+    source += first * (length + 1);
+#pragma unroll 4
+    for (uint index = get_local_id(0); index < rows * length; index += GROUP_SIZE) {
+        const uint row = quotient(index, work->per_length), k = index - row * length;
+        tile[cell(work, k, row)] = to_pairs(source + row * (length + 1), k, length, roots);
+    }
+}
+
+INLINE void load_columns(const Work *work, long line, __global const complex_t *restrict source,
+                         __local complex_t *tile, Roots roots) {
+    const int bits = work->line_bits;
+    const uint count = work->length << bits;
+    const uint power = follows_a_pass(work) ? line_power(work, line) : 0;
+    const long step = (GROUP_SIZE >> bits) * work->source_step;
+    source += line_start(line, work->length, work->source_step);
+    source += (get_local_id(0) >> bits) * work->source_step;
+    for (uint start = get_local_id(0); start < count; start += BATCH * GROUP_SIZE) {
+        complex_t values[BATCH];
+        EACH_IN_BATCH(i) {
+            if (start + i * GROUP_SIZE < count) values[i] = *source;
+            source += step;
+        }
+        EACH_IN_BATCH(i) if (start + i * GROUP_SIZE < count) {
+            const uint index = start + i * GROUP_SIZE;
+            if (power) values[i] = times(values[i], root(roots, (index >> bits) * power));
+            tile[swizzled(index)] = values[i];
+        }
+    }
+}
+
+INLINE void store_rows(const Work *work, long first, uint rows, __local const complex_t *tile,
+                       __global complex_t *restrict target, __global const ushort *restrict places,
+                       real_t scale) {
+    target += first * work->length;
+#pragma unroll 4
+    for (uint index = get_local_id(0); index < rows * work->length; index += GROUP_SIZE) {
+        const uint row = quotient(index, work->per_length);
+        target[index] = tile[cell(work, places[index - row * work->length], row)] * scale;
+    }
+}
+
+INLINE void store_spectra(const Work *work, long first, uint rows, __local const complex_t *tile,
+                          __global complex_t *restrict target,
+                          __global const ushort *restrict places, real_t scale, Roots roots) {
+    const uint length = work->length;
+    target += first * (length + 1);
+#pragma unroll 4
+    for (uint index = get_local_id(0); index < rows * (length + 1); index += GROUP_SIZE) {
+        const uint row = quotient(index, work->per_result), k = index - row * (length + 1);
+        const complex_t own = tile[cell(work, places[k], row)];
+        const complex_t mirrored = tile[cell(work, places[length - k], row)];
+        target[index] = from_pairs(own, mirrored, k, length, roots) * scale;
+    }
+}
+
+INLINE void store_columns(const Work *work, long first, uint column, __local const complex_t *tile,
+                          __global complex_t *restrict target,
+                          __global const ushort *restrict places, real_t scale) {
+    const uint start = get_local_id(0) >> work->line_bits, step = GROUP_SIZE >> work->line_bits;
+    target += line_start(first + column, work->length, work->target_step);
+    target += start * work->target_step;
+#pragma unroll 4
+    for (uint k = start; k < work->length; k += step, target += step * work->target_step)
+        *target = tile[cell(work, places[k], column)] * scale;
+}
+
+__kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
+void fft_pass(PASS_PARAMETERS) {
+    __local complex_t tile[TILE];
+    const Roots roots = roots_in(root_table, work.root_bits);
+    const long first = (long)get_group_id(0) << work.line_bits;
+    const uint lines = min(work.lines - first, 1L << work.line_bits);
+    const uint column = get_local_id(0) & ((1 << work.line_bits) - 1);
+
+    if (work.kind == TO_REAL)
+        load_spectra(&work, first, lines, source + offset, tile, roots);
+    else if (work.source_step == 1)
+        load_rows(&work, first, lines, source + offset, tile);
+    else if (column < lines)
+        load_columns(&work, first + column, source + offset, tile, roots);
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    // Lines that the last tile lacks are transformed too, from whatever is there, and not stored.
+    for (int stage = 0; stage < work.stage_count; stage++) {
+        run_stage(tile, work.length, work.line_bits, stages[stage], twiddles);
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+
+    if (work.kind == FROM_REAL)
+        store_spectra(&work, first, lines, tile, target, places, scale, roots);
+    else if (work.target_step == 1)
+        store_rows(&work, first, lines, tile, target, places, scale);
+    else if (column < lines)
+        store_columns(&work, first, column, tile, target, places, scale);
+}

@@ -1,0 +1,98 @@
+// One pass over memory: transforms of `length` elements, a tile of lines at a time.
+//
+// The array is (outer, n, inner), and n is the product of the lengths of its passes. They follow
+// Stockham's scheme, so the last leaves the frequencies in order. A pass reads the array as
+// (any, length, source_step) and writes it as (any, length, target_step), where target_step is
+// `inner` times the lengths of the passes before. The outer and inner index together number a line.
+//
+// A tile is (length, lines). It is transformed in place, in stages, by decimation in frequency.
+// That leaves frequency k at places[k]. An inverse transform differs only in its tables.
+// Lengths and radices are data, so one program serves them all.
+//
+// The including file defines TILE_SPACE, and `swizzled`, which says where an index is in the tile.
+#pragma once
+#include "fft/butterflies.cl"
+#include "fft/real.cl"
+
+typedef struct {
+    long lines, source_step, target_step, inner;
+    int length, stage_count;
+    int line_bits;    // A tile has 1 << line_bits lines.
+    int root_bits;    // See Roots.
+    int kind;         // 0, or for whole rows FROM_REAL or TO_REAL.
+    uint per_length;  // For `quotient`.
+    uint per_result;  // The same for the length of a row of the result.
+    int padding;
+} Work;
+
+typedef struct {
+    uint radix;
+    uint span;      // The distance between the elements of a butterfly.
+    uint per_span;  // For `quotient`.
+    uint table;     // Where its `radix` roots start. Its (radix - 1, span) twiddles follow them.
+} Stage;
+
+#define PASS_PARAMETERS                                                                           \
+    const Work work, __global const complex_t *restrict source, long offset,                      \
+        __global complex_t *restrict target, real_t scale, __constant Stage *stages,              \
+        __global const complex_t *restrict twiddles, __global const ushort *restrict places,      \
+        __global const complex_t *restrict root_table
+
+// `reciprocal` is 2^31 over the divisor, rounded up. Exact for numbers within a tile.
+INLINE uint quotient(uint number, uint reciprocal) { return (ulong)(2 * number) * reciprocal >> 32; }
+
+INLINE long line_start(long line, int length, long step) {
+    return line + line / step * step * (length - 1);
+}
+
+// After the first pass, element i of a line is first multiplied by root(i * line_power).
+INLINE bool follows_a_pass(const Work *work) { return work->target_step > work->inner; }
+INLINE uint line_power(const Work *work, long line) {
+    return line % work->target_step / work->inner;
+}
+
+// Odd radices come first, so with an even one `step` is a power of two that `first` lacks. Swizzling
+// distributes over xor, which takes most of it out of the loop.
+INLINE uint index_in_butterfly(uint first, int i, uint step, int radix) {
+    if (CPU_KERNELS || radix % 2) return swizzled(first + i * step);
+    uint index = swizzled(first);
+    UNROLLED(bit, 0, 3, 3) if (i >> bit & 1) index ^= swizzled(step << bit);
+    return index;
+}
+
+// Each element of the tile is 1 << bits values wide.
+INLINE void butterflies(TILE_SPACE value_t *tile, uint length, int bits, Stage stage, int radix,
+                        __global const complex_t *restrict table) {
+    const uint step = stage.span << bits, count = length / radix << bits;
+    for (uint number = get_local_id(0); number < count; number += GROUP_SIZE) {
+        const uint block = quotient(number >> bits, stage.per_span);
+        const uint first = number + block * step * (radix - 1);
+        value_t v[MAX_RADIX];
+        EACH_VALUE(i, 0, radix) v[i] = tile[index_in_butterfly(first, i, step, radix)];
+        butterfly(v, radix, table);
+        if (stage.span > 1) {
+            const uint column = radix + (number >> bits) - block * stage.span;
+            EACH_VALUE(i, 1, radix) {
+                const complex_t twiddle = table[column + (i - 1) * stage.span];
+                v[slot_of(i, radix)] = turned(v[slot_of(i, radix)], twiddle.x, twiddle.y);
+            }
+        }
+        EACH_VALUE(i, 0, radix)
+            tile[index_in_butterfly(first, i, step, radix)] = v[slot_of(i, radix)];
+    }
+}
+
+INLINE void run_stage(TILE_SPACE value_t *tile, uint length, int bits, Stage stage,
+                      __global const complex_t *restrict twiddles) {
+#define RADIX_CASE(radix)                                                      \
+    case radix:                                                                \
+        butterflies(tile, length, bits, stage, radix, twiddles + stage.table); \
+        break;
+    switch (stage.radix) {
+        RADIX_CASE(2) RADIX_CASE(4) RADIX_CASE(8)
+        RADIX_CASE(3) RADIX_CASE(5) RADIX_CASE(7) RADIX_CASE(11) RADIX_CASE(13)
+#if LARGEST_EVEN_RADIX == 16
+        RADIX_CASE(16)
+#endif
+    }
+}

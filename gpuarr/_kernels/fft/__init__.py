@@ -1,0 +1,1 @@
+"""Fourier transforms; `cl/fft/pass.cl` explains the scheme."""
