@@ -13,6 +13,7 @@ typedef struct {
 // batch * splits partial sums, which sum_splits.cl adds up. With `upper_only` they are symmetric,
 // and what lies below their diagonals is left out.
 typedef struct {
+    long first_group;  // Of this launch, where a GPU's watchdog calls for several.
     Matrices a, b, c;
     long batch, m, n, k, splits, split_depth, upper_only;
     SUM_SCALAR alpha[2], beta[2];  // Real and imaginary part.
@@ -22,6 +23,8 @@ typedef struct {
 typedef struct {
     long a, b, c, depth;
 } Part;
+
+INLINE long own_group(Product p) { return p.first_group + get_group_id(0); }
 
 INLINE Part part_of(Product p, long index) {
     const long matrix = p.splits == 1 ? index : index / p.splits;

@@ -7,7 +7,7 @@
 __kernel __attribute__((reqd_work_group_size(RESULTS * LANES, 1, 1)))
 void matmul_sum_splits(__global const sum_t *partial, __global output_t *c, Product p) {
     const int item = get_local_id(0), lane = item / RESULTS;
-    const long size = p.m * p.n, result = get_group_id(0) * (long)RESULTS + item % RESULTS;
+    const long size = p.m * p.n, result = own_group(p) * RESULTS + item % RESULTS;
     const long matrix = result / size, element = result - matrix * size;
     const long row = element / p.n, column = element - row * p.n;
 

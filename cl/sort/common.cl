@@ -19,8 +19,9 @@
 #define SIGN ((WORD)((WORD)1 << (WORD_BITS - 1)))
 
 typedef struct {
-    ulong flip;      // The bits to invert: for a signed dtype, or for descending order.
-    ulong infinity;  // Its bits, or 0 for an integer dtype.
+    long first_group;  // Of this launch, where a watchdog calls for several.
+    ulong flip;        // The bits to invert: for a signed dtype, or for descending order.
+    ulong infinity;    // Its bits, or 0 for an integer dtype.
     long size, length;
     long tile;           // Elements for each group.
     long tiles;          // In a long row.
@@ -52,6 +53,8 @@ INLINE void emit(const Work *work, RESULT_PARAMETERS, const long at, const WORD 
     if (work->index_bytes == 8) ((__global ulong *)indices)[at] = index;
 }
 
+INLINE long own_group(const Work *work) { return work->first_group + get_group_id(0); }
+
 // How many of `left` elements one group takes.
 INLINE int tile_count(const Work *work, const long left) {
     return left < work->tile ? left : work->tile;
@@ -66,7 +69,7 @@ typedef struct {
 } Piece;
 
 INLINE Piece find_piece(const Work *work) {
-    const uint group = get_group_id(0), row = group / (uint)work->tiles;
+    const uint group = own_group(work), row = group / (uint)work->tiles;
     Piece piece;
     piece.row_start = row * work->length;
     piece.column = (group - row * work->tiles) * work->tile;

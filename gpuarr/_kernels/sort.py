@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from . import scan
+from . import scan, watchdog
 from .formula import LOAD, leaf
 from .fused import with_largest_group
 from .geometry import Contiguous
@@ -26,6 +26,8 @@ _SHORT_ROW = 32
 _SHORT_ROWS_TILE = 1024
 _CPU_TILE = 4096
 _CPU_PIECE = 1 << 17
+_PASS_COST = 512
+"""Lane-cycles to rank an element by one byte, or to compare it with a short row."""
 _WORDS = {1: "uchar", 2: "ushort", 4: "uint", 8: "ulong"}
 
 
@@ -42,6 +44,7 @@ class Request(NamedTuple):
 class _Work(NamedTuple):
     """The struct `Work` of the kernels."""
 
+    first_group: int
     flip: int
     infinity: int
     size: int
@@ -61,19 +64,27 @@ _FIELDS = struct.Struct(f"{len(_Work._fields)}Q")
 class _Tiled(NamedTuple):
     """A kernel whose groups each take a tile."""
 
+    context: Context
     kernel: Kernel
     group_size: int
     capacity: int
+    element_cost: int
 
     def run(self, groups: int, work: _Work, *buffers: Buffer) -> None:
         fields = _FIELDS.pack(*work)
-        self.kernel.launch((groups * self.group_size,), (self.group_size,), (fields, *buffers))
+        context, kernel, size = self.context, self.kernel, self.group_size
+        step = watchdog.groups_at_once(context.capabilities, groups, work.tile * self.element_cost)
+        if step == groups:
+            return kernel.launch((groups * size,), (size,), (fields, *buffers))
+        slices = range(0, groups, step)
+        watchdog.launch_in_slices(context, kernel, slices, size, fields, lambda f: (f, *buffers))
 
 
 def run(context: Context, request: Request, source: Buffer, offset: int) -> tuple[Buffer, Buffer]:
     """New buffers of the sorted values and of their int64 indices. One not wanted is a dummy."""
     itemsize, length = request.dtype.itemsize, request.length
     work = _Work(
+        0,
         *_key_rule(request.dtype, request.descending),
         size=request.rows * length,
         length=length,
@@ -162,4 +173,7 @@ def _kernel(context: Context, name: str, itemsize: int, index_bytes: int = 4) ->
         return f"sort: {name.replace('_', ' ')}", work.size * (itemsize + more * (name != "count"))
 
     kernel, group_size = with_largest_group(context, build)
-    return _Tiled(kernel.described(describe), group_size, group_size * per_item(group_size))
+    passes = itemsize + 1 if name == "tile" else 1
+    cost = passes * _PASS_COST + 2 * (itemsize + 8) * watchdog.BYTE_COST
+    capacity = group_size * per_item(group_size)
+    return _Tiled(context, kernel.described(describe), group_size, capacity, cost)

@@ -20,6 +20,7 @@ _VENDOR_PATTERNS = {
     "intel": r"\bintel\b",
     "apple": r"\bapple\b",
 }
+_LANES_OF_A_UNIT = {"nvidia": 64, "amd": 64, "apple": 64}
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +53,13 @@ class Capabilities:
     is_pocl: bool
     is_generic_driver: bool
     """Mesa, PoCL, Direct3D or a simulator: a vendor's own driver is preferred."""
+    has_watchdog: bool
+    """The system may reset the device when a kernel runs for about two seconds."""
+
+    @property
+    def lanes(self) -> int:
+        """A low estimate of the float32 multiply-adds in one cycle."""
+        return self.compute_units * _LANES_OF_A_UNIT.get(self.vendor, 8)
 
     @property
     def starts_without_flush(self) -> bool:
@@ -119,6 +127,8 @@ def describe(info: Mapping[str, Any]) -> Capabilities:
         cuda_capability=cuda_capability,
         is_pocl=is_pocl,
         is_generic_driver=is_pocl or runs_like_gpu,
+        # Only NVIDIA's driver says whether there is one.
+        has_watchdog=not is_cpu and bool(info.get("kernel_exec_timeout_nv", True)),
     )
 
 

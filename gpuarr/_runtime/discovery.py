@@ -32,7 +32,11 @@ _QUERIES = (
     "single_fp_config",
 )
 _EXTENSION_QUERIES = {
-    "cl_nv_device_attribute_query": ("compute_capability_major_nv", "compute_capability_minor_nv"),
+    "cl_nv_device_attribute_query": (
+        "compute_capability_major_nv",
+        "compute_capability_minor_nv",
+        "kernel_exec_timeout_nv",
+    ),
     "cl_amd_device_attribute_query": ("board_name_amd", "topology_amd"),
     "cl_khr_pci_bus_info": ("pci_bus_info_khr",),
 }

@@ -43,6 +43,15 @@ class Kernel:
         kernel._describe = describe
         return kernel
 
+    def with_share(self, share: float) -> Kernel:
+        """The same kernel for a launch that moves that share of the described bytes."""
+
+        def describe(arguments: Sequence[object]) -> tuple[str, int]:
+            label, nbytes = self._describe(arguments)
+            return label, round(nbytes * share)
+
+        return self.described(describe)
+
     @property
     def max_group_size(self) -> int:
         """The largest group that this kernel's use of registers allows."""

@@ -4,9 +4,10 @@
 
 __kernel void matmul_direct(__global const input_t *restrict a, __global const input_t *restrict b,
                             __global output_t *restrict c, Product p) {
-    const long item = get_global_id(0), strip = item / p.n, column = item - strip * p.n;
+    const long item = own_group(p) * get_local_size(0) + get_local_id(0);
+    const long strip = item / p.n, column = item - strip * p.n;
     const long strips = ceil_div(p.m, ROWS), matrix = strip / strips;
-    if (matrix >= p.batch) return;
+    if (matrix >= p.batch * p.splits) return;
     const long first_row = (strip - matrix * strips) * ROWS;
     const Part part = part_of(p, matrix);
 
@@ -17,7 +18,7 @@ __kernel void matmul_direct(__global const input_t *restrict a, __global const i
         sums[i] = 0;
     }
     b += part.b + column * p.b.column_stride;
-    for (long step = 0; step < p.k; step++) {
+    for (long step = 0; step < part.depth; step++) {
         const sum_t factor = widen(b[step * p.b.row_stride]);
         UNROLL for (int i = 0; i < ROWS; i++)
             sums[i] = multiply_add(widen(rows[i][step * p.a.column_stride]), factor, sums[i]);

@@ -33,7 +33,7 @@ void matmul_tiled(__global const input_t *restrict a, __global const input_t *re
     __local sum_t *const a_slabs = (__local sum_t *)slabs, *const b_slabs = a_slabs + 2 * A_SLAB;
 
     const uint tiles_m = ceil_div(p.m, TILE_M), tiles_n = ceil_div(p.n, TILE_N);
-    const uint group = get_group_id(0), tile = group % (tiles_m * tiles_n);
+    const uint group = own_group(p), tile = group % (tiles_m * tiles_n);
     const uint band_top = tile / (BAND * tiles_n) * BAND, in_band = tile % (BAND * tiles_n);
     const uint band_height = min(BAND, tiles_m - band_top);
     const long first_row = (long)(band_top + in_band % band_height) * TILE_M;

@@ -33,7 +33,7 @@ void matmul_vector(__global const input_t *restrict a, __global const input_t *r
     __local sum_t shared[ROWS][ITEMS];
     const int item = get_local_id(0), teams = ITEMS / lanes;
     const int lane = ALONG_K ? item % lanes : item / teams;
-    const long team = get_group_id(0) * (long)teams + (ALONG_K ? item / lanes : item % teams);
+    const long team = own_group(p) * teams + (ALONG_K ? item / lanes : item % teams);
     const long teams_in_part = p.m / ROWS, part_index = team / teams_in_part;
     const long row = (team - part_index * teams_in_part) * ROWS;
     const bool is_inside = part_index < p.batch * p.splits;

@@ -4,7 +4,7 @@
 
 __kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void sort_tile(const Work work, __global const WORD *source, RESULT_PARAMETERS) {
-    const long start = get_group_id(0) * work.tile;
+    const long start = own_group(&work) * work.tile;
     const int count = tile_count(&work, work.size - start), length = work.length;
     source += work.source_offset + start;
 

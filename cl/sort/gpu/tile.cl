@@ -5,7 +5,7 @@ __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
 void sort_tile(const Work work, __global const WORD *source, RESULT_PARAMETERS) {
     __local Shared shared;
     const int item = get_local_id(0);
-    const long start = get_group_id(0) * work.tile;
+    const long start = own_group(&work) * work.tile;
     const int count = tile_count(&work, work.size - start);
     const uint length = work.length;
 

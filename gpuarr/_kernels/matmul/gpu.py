@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from .. import watchdog
 from ..types import ceil_div
 from . import tuning_file
-from .plan import Plan, Work, is_sum_dtype, runs_along_k, split
+from .plan import Plan, Work, is_sum_dtype, load_cost, result_cost, runs_along_k, split
 from .product import Matrices, Product
 from .tiles import GpuTile, Role, run_length
 
@@ -17,10 +18,36 @@ if TYPE_CHECKING:
     from ..._runtime.context import Context
 
 _DIRECT_ROWS = 4
+_DIRECT_ITEMS = 128
 _SMALL_TILE_COST = 1.25  # Time for a result in a small tile, as a multiple of that in a large one.
 _BUSY_ITEMS = 512  # Items that keep a compute unit multiplying,
 _STREAMING_ITEMS = 2048  # and items that keep its share of the memory bandwidth in use.
 _MIN_SPLIT_DEPTH = 128
+
+
+class _Group(NamedTuple):
+    """What one group does, from which follows how long it can keep the device."""
+
+    items: int
+    results: int
+    a_loads: int
+    """For each step along K."""
+    b_loads: int
+
+    def fewest_pieces(self, context: Context, p: Product) -> int:
+        """Of K, for a group to end within the watchdog's time."""
+        if not watchdog.applies(context.capabilities):
+            return 1
+        allowance = watchdog.group_allowance(context.capabilities, self.items)
+        return ceil_div(p.k, max(1, allowance // self._step_cost(p)))
+
+    def cost(self, work: Work) -> int:
+        p = work.first_step
+        return work.depth * self._step_cost(p) + self.results * result_cost(p)
+
+    def _step_cost(self, p: Product) -> int:
+        loads = self.a_loads * load_cost(p, p.a) + self.b_loads * load_cost(p, p.b)
+        return loads + self.results * watchdog.multiply_add_cost(p.dtype)
 
 
 def suits_direct(p: Product) -> bool:
@@ -30,10 +57,14 @@ def suits_direct(p: Product) -> bool:
 
 
 def direct(context: Context, p: Product) -> Plan:
-    work = split(context, p)
+    items = min(_DIRECT_ITEMS, context.capabilities.max_group_size)
+    results = items * min(p.m, _DIRECT_ROWS)
+    group = _Group(items, results, ceil_div(results, p.n), items)
+    work = split(context, p, group.fewest_pieces(context, p))
     kernel = work.kernel("direct", "gpu", ROWS=_DIRECT_ROWS)
-    size = min(128, kernel.max_group_size)
-    return work.plan(kernel, ceil_div(p.batch * ceil_div(p.m, _DIRECT_ROWS) * p.n, size), size)
+    size = min(items, kernel.max_group_size)
+    groups = ceil_div(work.parts * ceil_div(p.m, _DIRECT_ROWS) * p.n, size)
+    return work.plan(kernel, groups, size, group_cost=group.cost(work))
 
 
 def vector(context: Context, p: Product, most_items: int = 256) -> Plan:
@@ -51,12 +82,16 @@ def vector(context: Context, p: Product, most_items: int = 256) -> Plan:
     most_lanes = items if along_k else items // min(32, items, _power_of_two_below(teams))
     lanes = min(most_lanes, _power_of_two_below(loads // 4))
     wanted = device.compute_units * _STREAMING_ITEMS // (teams * lanes)
-    work = split(context, p, min(wanted, loads // (16 * lanes)), multiple=width)
+    rows = items // lanes * (1 if along_k else width)
+    group = _Group(items, rows, rows, ceil_div(rows, p.m))
+    pieces = max(min(wanted, loads // (16 * lanes)), group.fewest_pieces(context, p))
+    work = split(context, p, pieces, multiple=width)
 
     kernel = work.kernel("vector", "gpu", ITEMS=items, ALONG_K=along_k, WIDTH=width)
     if kernel.max_group_size < items:
         return vector(context, p, kernel.max_group_size)
-    return work.plan(kernel, ceil_div(teams * work.splits * lanes, items), items, np.int32(lanes))
+    groups = ceil_div(teams * work.splits * lanes, items)
+    return work.plan(kernel, groups, items, np.int32(lanes), group_cost=group.cost(work))
 
 
 def general(context: Context, p: Product) -> Plan:
@@ -73,7 +108,8 @@ def tiled(context: Context, p: Product, tile: GpuTile) -> Plan:
     # Two pieces, or a short K, gain less than the second launch costs.
     is_worth_splitting = wanted > 2 and p.k >= 8 * _MIN_SPLIT_DEPTH
     pieces = min(wanted, p.k // _MIN_SPLIT_DEPTH) if is_worth_splitting else 1
-    work = split(context, p, pieces, multiple=tile.tile_k)
+    group = _Group(tile.items, tile.tile_m * tile.tile_n, tile.tile_m, tile.tile_n)
+    work = split(context, p, max(pieces, group.fewest_pieces(context, p)), multiple=tile.tile_k)
     kernel = work.kernel(
         "tiled",
         "gpu",
@@ -82,7 +118,7 @@ def tiled(context: Context, p: Product, tile: GpuTile) -> Plan:
         **_side("B", p.b.transposed(), p.n, p.k, run),
         WIDE_STORES=_allows_wide_stores(work, run),
     )
-    return work.plan(kernel, tiles * work.splits, tile.items)
+    return work.plan(kernel, tiles * work.splits, tile.items, group_cost=group.cost(work))
 
 
 def _tiles_by_preference(context: Context, p: Product) -> Iterator[GpuTile]:

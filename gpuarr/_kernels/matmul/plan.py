@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from .. import watchdog
 from ..types import DType, ceil_div
 from .product import Matrices, Product
 
@@ -30,6 +31,8 @@ class Launch(NamedTuple):
     local_size: tuple[int]
     arguments: tuple[object, ...]
     scratch_bytes: int = 0
+    slices: range | None = None
+    """The first group of each launch, where a watchdog calls for several."""
 
     @property
     def fits(self) -> bool:
@@ -38,7 +41,19 @@ class Launch(NamedTuple):
 
     def run(self, context: Context, *operands: Buffer) -> None:
         scratch = (context.allocate(self.scratch_bytes),) if self.scratch_bytes else ()
-        self.kernel.launch(self.global_size, self.local_size, operands + self.arguments + scratch)
+        if self.slices is None:
+            arguments = operands + self.arguments + scratch
+            return self.kernel.launch(self.global_size, self.local_size, arguments)
+        request, *others = self.arguments + scratch
+        assert isinstance(request, bytes)
+        watchdog.launch_in_slices(
+            context,
+            self.kernel,
+            self.slices,
+            self.local_size[0],
+            request,
+            lambda moved: (*operands, moved, *others),
+        )
 
 
 class Plan(NamedTuple):
@@ -86,17 +101,29 @@ class Work(NamedTuple):
         return _kernel(self.context, name, f"{folder}/{name}", (*types, *defines.items()))
 
     def plan(
-        self, kernel: Kernel, groups: int, group_size: int, *arguments: object, scratch: int = 0
+        self,
+        kernel: Kernel,
+        groups: int,
+        group_size: int,
+        *arguments: object,
+        scratch: int = 0,
+        group_cost: int = 0,
     ) -> Plan:
+        """`group_cost` is in the unit of `watchdog`."""
         request = self._as_struct(self.first_step)
         written = self._result_bytes if self.splits == 1 else self._partial_bytes
         kernel = moving(kernel, self._operand_bytes + written)
+        slices = self._slices(groups, group_cost)
         launch = Launch(
-            kernel, (groups * group_size,), (group_size,), (request, *arguments), scratch
+            kernel, (groups * group_size,), (group_size,), (request, *arguments), scratch, slices
         )
         if self.splits == 1:
             return Plan(launch)
         return Plan(launch, self._sum_splits(), self._partial_bytes)
+
+    def _slices(self, groups: int, group_cost: int) -> range | None:
+        step = watchdog.groups_at_once(self.context.capabilities, groups, group_cost)
+        return None if step == groups else range(0, groups, step)
 
     @property
     def _operand_bytes(self) -> int:
@@ -129,7 +156,9 @@ class Work(NamedTuple):
             return self._sum_splits(kernel.max_group_size)
         groups, size = ceil_div(p.batch * p.m * p.n, results), results * lanes
         kernel = moving(kernel, self._partial_bytes + self._result_bytes)
-        return Launch(kernel, (groups * size,), (size,), (self._as_struct(p),))
+        cost = self.splits * watchdog.access_cost(sum_dtype(p.dtype), 1) + result_cost(p)
+        slices = self._slices(groups, results * cost)
+        return Launch(kernel, (groups * size,), (size,), (self._as_struct(p),), slices=slices)
 
     def _as_struct(self, p: Product) -> bytes:
         sizes = (*p.a[1:], *p.b[1:], *p.c[1:], p.batch, p.m, p.n, p.k, self.splits, self.depth)
@@ -137,7 +166,7 @@ class Work(NamedTuple):
         scalar = np.empty(0, sum_dtype(p.dtype)).real.dtype
         if scalar.kind == "u":
             factors = [int(factor) % 256**scalar.itemsize for factor in factors]
-        return struct.pack("19q", *sizes, self.upper_only) + np.array(factors, scalar).tobytes()
+        return struct.pack("20q", 0, *sizes, self.upper_only) + np.array(factors, scalar).tobytes()
 
 
 def moving(kernel: Kernel, nbytes: int) -> Kernel:
@@ -151,6 +180,15 @@ def split(context: Context, product: Product, pieces: int = 1, multiple: int = 1
         return Work(context, product, 1, product.k)
     depth = round_up(ceil_div(product.k, pieces), multiple)
     return Work(context, product, ceil_div(product.k, depth), depth)
+
+
+def load_cost(p: Product, operand: Matrices) -> int:
+    """Of one element, in the unit of `watchdog`."""
+    return watchdog.access_cost(p.dtype, operand.row_stride, operand.column_stride)
+
+
+def result_cost(p: Product) -> int:
+    return load_cost(p, p.c) * (2 if p.beta else 1)
 
 
 def round_up(value: int, multiple: int) -> int:

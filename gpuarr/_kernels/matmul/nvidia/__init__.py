@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 from ...._runtime import profile
 from ...._runtime.errors import OutOfMemoryError
+from ... import watchdog
 from ...types import DType
 from ..product import Buffers, Precision, Product
-from . import launch, self_check, variants
+from . import launch, pieces, self_check, variants
 
 if TYPE_CHECKING:
     from ...._runtime.context import Context
@@ -34,7 +35,13 @@ def try_multiply(context: Context, product: Product, buffers: Buffers) -> bool:
         profile.record("note", "No memory to pack the operands for the tensor cores. " + _INSTEAD)
         return False
     a, b, c = buffers
-    launch.run(plan, (b, a, c) if is_transposed else buffers, scratch, fields)
+    if is_transposed:
+        buffers = b, a, c
+    if plan.shape == shape:
+        launch.run(plan, buffers, scratch, fields)
+    else:
+        whole = product.transposed() if is_transposed else product
+        pieces.run(context, plan, whole, buffers, scratch)
     return True
 
 
@@ -51,12 +58,19 @@ def _request(product: Product) -> tuple[bool, variants.Shape, bytes]:
 def _plan(
     context: Context, dtype: DType, precision: Precision, shape: variants.Shape
 ) -> launch.Plan | str | None:
-    """The plan, or why the variant that suits cannot be used, or None if none suits."""
+    """The plan, or why the variant that suits cannot be used, or None if none suits.
+
+    Under a watchdog, the plan may be for a piece of the product.
+    """
     device = context.capabilities
     candidates = variants.offered(device.cuda_capability, dtype, precision)
     variant = variants.fastest(candidates, shape, device.compute_units)
     if variant is None:
         return None
+    if watchdog.applies(device):
+        if (piece := pieces.largest(device, variant, shape)) is None:
+            return None
+        shape = piece
     kernels = _checked_kernels(context, variant)
     return kernels if isinstance(kernels, str) else launch.make_plan(variant, kernels, shape)
 

@@ -33,6 +33,9 @@ class Plan(NamedTuple):
     launches: tuple[tuple[Kernel, tuple[int], tuple[int]], ...]
     scratch_bytes: int
     shape_fields: bytes
+    variant: Variant
+    kernels: Kernels
+    shape: Shape
 
 
 class _Packed(NamedTuple):
@@ -89,7 +92,7 @@ def make_plan(variant: Variant, kernels: Kernels, shape: Shape) -> Plan:
         if kernel is not None
     )
     fields = _SHAPE.pack(*a, *b, shape.m, shape.n, shape.k, ceil_div(depth, variant.step_depth))
-    return Plan(launches, end * _CHUNK_BYTES, fields)
+    return Plan(launches, end * _CHUNK_BYTES, fields, variant, kernels, shape)
 
 
 def _bytes_moved(variant: Variant, shape: Shape, scratch_bytes: int) -> tuple[int, int, int]:
