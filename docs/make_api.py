@@ -22,6 +22,7 @@ SECTIONS = {
     "Scans and differences": "cumulative calculus",
     "Sorting and counting": "sorting sets quantiles histograms",
     "Products": "matrix_product linear_algebra einsum",
+    "Linear algebra": "square orthogonal eigen least_squares norms products",
     "Fourier transforms": "fourier",
     "Random numbers": "generator",
     "Devices and evaluation": "device execution events transfer profile explain errors",
@@ -51,6 +52,8 @@ def public_objects(module=ga, prefix=""):
 def section_of(value):
     if isinstance(value, Ufunc):
         return "Elementwise"
+    if value is ga.linalg.LinAlgError:
+        return "Linear algebra"
     if not callable(value) or getattr(value, "__module__", "").startswith("numpy"):
         return "Dtypes and constants"
     module = defining_module(inspect.unwrap(value))
@@ -121,7 +124,7 @@ def describe_class(name, cls):
         else:
             plain.append(f"{member}()" if is_method else member)
     yield f"### `{name}`"
-    yield paragraph(prose(cls))
+    yield paragraph("NumPy's own class." if cls.__module__.startswith("numpy") else prose(cls))
     if rows:
         yield table(rows)
     if plain:

@@ -23,7 +23,7 @@ from numpy import (
     uint64,
 )
 
-from . import fft, random
+from . import fft, linalg, random
 from ._core import reclaim as _reclaim  # noqa: F401 (the allocator calls it)
 from ._core.array import Array
 from ._functions import printing as _printing  # noqa: F401 (Array calls it)
@@ -464,6 +464,7 @@ __all__ = [
     "less",
     "less_equal",
     "lexsort",
+    "linalg",
     "linspace",
     "load",
     "log",

@@ -1,0 +1,28 @@
+// The arithmetic of the factorisations, for a real or a complex dtype.
+//
+//   ELEMENT, PART   the codes of the dtype and of its real parts, whose cl/math files come first
+//   IS_COMPLEX
+#pragma once
+
+#define MATH_CODE ELEMENT
+#define REAL_CODE PART
+
+#if IS_COMPLEX
+INLINE NUM from_real(REAL x) { return (NUM)(x, 0); }
+INLINE REAL real_part(NUM z) { return z.x; }
+INLINE REAL imaginary_part(NUM z) { return z.y; }
+#else
+INLINE NUM from_real(REAL x) { return x; }
+INLINE REAL real_part(NUM x) { return x; }
+INLINE REAL imaginary_part(NUM x) { return 0; }
+#endif
+
+// Within a factor of 1.5 of the absolute value, and much cheaper.
+INLINE REAL rough_size(NUM z) {
+    return REAL_FN(fabs)(real_part(z)) + REAL_FN(fabs)(imaginary_part(z));
+}
+
+// Exact for equal arguments, even where division is not, so that equal rows cancel to zero.
+INLINE NUM quotient(NUM z, NUM w) {
+    return FN(equal)(z, w) & FN(isfinite)(z) ? from_real(1) : FN(divide)(z, w);
+}
