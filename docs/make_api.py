@@ -103,7 +103,7 @@ def paragraph(text):
 def describe_functions(functions):
     rows = []
     for function, names in functions.items():
-        name = min(names, key=lambda each: each.rpartition(".")[2] != function.__name__)
+        name = min(names, key=lambda n: (n.rpartition(".")[2] != function.__name__, "." in n))
         others = [each for each in names if each != name]
         if not function.__doc__:
             raise LookupError(f"Give {name} a docstring.")
