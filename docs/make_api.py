@@ -35,6 +35,7 @@ INTRODUCTION = f"""\
 Every public name of `gpuarr`. A name that NumPy also has behaves as it does there, apart from the
 [differences](differences.md). The names include those of the
 [Array API standard](differences.md#the-array-api-standard) {ga.__array_api_version__}.
+The module `gpuarr.dask` is described in [dask.md](dask.md).
 
 `python docs/make_api.py` generates this page from the package."""
 
@@ -44,7 +45,7 @@ def public_objects(module=ga, prefix=""):
     for name in module.__all__:
         value = getattr(module, name)
         if inspect.ismodule(value):
-            yield from public_objects(value, f"{name}.")
+            yield from public_objects(value, f"{prefix}{name}.")
         else:
             yield prefix + name, value
 

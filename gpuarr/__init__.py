@@ -23,7 +23,7 @@ from numpy import (
     uint64,
 )
 
-from . import fft, linalg, random
+from . import fft, lib, linalg, random
 from ._core import reclaim as _reclaim  # noqa: F401 (the allocator calls it)
 from ._core.array import Array
 from ._functions import printing as _printing  # noqa: F401 (Array calls it)
@@ -245,6 +245,7 @@ from ._functions.rearranging import (
     flipud,
     indices,
     meshgrid,
+    ravel_multi_index,
     roll,
     rot90,
     sliding_window_view,
@@ -464,6 +465,7 @@ __all__ = [
     "less",
     "less_equal",
     "lexsort",
+    "lib",
     "linalg",
     "linspace",
     "load",
@@ -536,6 +538,7 @@ __all__ = [
     "radians",
     "random",
     "ravel",
+    "ravel_multi_index",
     "real",
     "reciprocal",
     "remainder",

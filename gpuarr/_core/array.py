@@ -59,6 +59,7 @@ class Array:
 
     __module__ = "gpuarr"
     __slots__ = ("__weakref__", "_access", "_layout", "_storage")
+    __array_priority__ = 1.0  # Above NumPy's arrays and below Dask's, which asks for it.
 
     def __init__(self, storage: Storage, layout: Layout, access: int = WRITABLE) -> None:
         self._storage = storage
@@ -206,6 +207,12 @@ class Array:
 
     def __dlpack_device__(self) -> tuple[int, int]:
         return ga._interop.dlpack.device_of(self)
+
+    def __dask_tokenize__(self) -> object:
+        return ga._interop.fingerprint.fingerprint(self)
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        return ga._interop.persistence.reduced(self, protocol)
 
     def __getstate__(self) -> dict[str, Any]:
         return ga._interop.persistence.pickled_state(self)

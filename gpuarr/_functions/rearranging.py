@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
+import math
 import operator
 from collections.abc import Sequence
 from typing import Any
@@ -115,6 +117,34 @@ def unravel_index(indices: Any, shape: ShapeLike, order: str = "C") -> tuple[Arr
     if ((flat < 0) | (flat >= layout.size)).any():
         raise ValueError(f"an index is out of bounds for array with size {layout.size}")
     return tuple(flat // (step or 1) % n for step, n in zip(layout.strides, sizes, strict=True))
+
+
+def ravel_multi_index(
+    multi_index: Any, dims: ShapeLike, mode: str | Sequence[str] = "raise", order: str = "C"
+) -> Array:
+    """One index for each axis as flat indices. With `mode="raise"`, it waits for the device."""
+    indices, sizes = as_arrays(*multi_index), checked_shape(dims)
+    modes = [mode] * len(sizes) if isinstance(mode, str) else mode
+    if not sizes or not len(indices) == len(modes) == len(sizes):
+        raise ValueError(f"multi_index and mode need one entry for each axis of dims {sizes}")
+    if math.prod(sizes) > np.iinfo(np.int64).max:
+        raise ValueError(f"dims {sizes} has more elements than an int64 can count")
+    layout = dense(sizes, np.dtype(np.int64), named_order(order, len(sizes)))
+    kept = map(_within_axis, indices, sizes, modes)
+    return functools.reduce(operator.add, map(operator.mul, kept, layout.strides))  # type: ignore[no-any-return]
+
+
+def _within_axis(index: Array, length: int, mode: str) -> Array:
+    if index.dtype.kind not in "biu":
+        raise TypeError(f"only int indices permitted, not {index.dtype}")
+    index, mode = index.astype(np.int64, copy=False), mode.strip().lower()
+    if mode not in ("raise", "wrap", "clip"):
+        raise ValueError(f"mode must be 'raise', 'wrap' or 'clip', not {mode!r}")
+    if length and mode != "raise":
+        return index % length if mode == "wrap" else index.clip(0, length - 1)
+    if ((index < 0) | (index >= length)).any():
+        raise ValueError(f"an index is out of bounds for an axis of length {length}")
+    return index
 
 
 def sliding_window_view(

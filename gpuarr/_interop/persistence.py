@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import copyreg
+import pickle
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -14,8 +17,18 @@ from .._runtime.device import context_for
 PICKLE_VERSION = 1
 """Every later release must load every earlier version. A pickle refers only to `gpuarr.Array`."""
 
+receive: Callable[..., Array] = host.upload
+"""Makes an array of a context and unpickled data. A Dask worker puts its own here."""
 
-def pickled_state(array: Array) -> dict[str, Any]:
+
+def reduced(array: Array, protocol: int) -> Any:
+    """From protocol 5 on, the bytes can travel beside the pickle, without being copied into it."""
+    if protocol < 5:
+        return object.__reduce_ex__(array, protocol)
+    return copyreg.__newobj__, (Array,), pickled_state(array, pickle.PickleBuffer)  # type: ignore[attr-defined]
+
+
+def pickled_state(array: Array, wrap: Callable[[Any], object] = bytes) -> dict[str, Any]:
     order = array._layout.order
     return {
         "version": PICKLE_VERSION,
@@ -23,7 +36,7 @@ def pickled_state(array: Array) -> dict[str, Any]:
         "shape": array.shape,
         "axis_order": order,
         "is_scalar": array._access == SCALAR,
-        "data": array.to_numpy().transpose(order).tobytes(),
+        "data": wrap(array.to_numpy().transpose(order).reshape(-1).view(np.uint8).data),
     }
 
 
@@ -38,7 +51,7 @@ def restore(array: Array, state: dict[str, Any]) -> None:
     in_order = np.frombuffer(state["data"], state["dtype"]).reshape(
         [state["shape"][d] for d in order]
     )
-    loaded = host.upload(context_for(None), in_order.transpose(np.argsort(order)))
+    loaded = receive(context_for(None), in_order.transpose(np.argsort(order)))
     Array.__init__(
         array, loaded._storage, loaded._layout, SCALAR if state["is_scalar"] else WRITABLE
     )

@@ -72,6 +72,10 @@ PROGRAMS = {
     "logspace": lambda xp, x: xp.logspace(-1, 3, 7, base=2),
     "select": lambda xp, x: xp.select([x < 0, x < 3], [x.astype(xp.float32), 7], -1),
     "unravel_index": lambda xp, x: xp.unravel_index(x.argmax(1), (2, 1, 4), "F"),
+    "ravel_multi_index": lambda xp, x: (
+        xp.ravel_multi_index((x.argmax(1), 0, [1]), (len(x[0]), 1, 3), order="F"),
+        xp.ravel_multi_index(xp.asarray([[-1, 7], [-2, 9]]), (3, 4), ("wrap", "clip")),
+    ),
     "trapezoid": lambda xp, x: (xp.trapezoid(x, WEIGHTS**2), xp.trapezoid(x, dx=0.5, axis=0)),
     "trapezoid with a spacing for each row or column": lambda xp, x: (
         xp.trapezoid(x[:3, :2], dx=np.array([1.0, 2.0]), axis=0),
@@ -136,6 +140,10 @@ def test_a_masked_float32_mean_stays_float32():
         (ValueError, lambda xp, x: xp.gradient(x, WEIGHTS, axis=0)),
         (ValueError, lambda xp, x: xp.diff(x, -1)),
         (ValueError, lambda xp, x: xp.unravel_index(x.argmax(), (1, 1))),
+        (ValueError, lambda xp, x: xp.ravel_multi_index(([2], [0]), (2, 2))),
+        (ValueError, lambda xp, x: xp.ravel_multi_index(([0], [0]), (2, 0), "wrap")),
+        (ValueError, lambda xp, x: xp.ravel_multi_index(([0],), (2, 2))),
+        (TypeError, lambda xp, x: xp.ravel_multi_index((x / 2,), (99,))),
     ],
 )
 @pytest.mark.parametrize("xp", [np, ga])

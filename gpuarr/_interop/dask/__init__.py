@@ -1,0 +1,1 @@
+"""Dask. `import gpuarr` loads none of this, and Dask loads `sizes` while it starts."""
