@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import functools
 from collections.abc import Callable
 from typing import TYPE_CHECKING
@@ -11,9 +10,9 @@ import numpy as np
 
 from .._kernels import copy_outside, elementwise
 from .._runtime import settings
-from .._runtime.errors import OutOfMemoryError
 from .layout import Layout, dense
 from .node import Node, Sources, load
+from .readers import LARGE_INPUT, inputs_of, possible_small_readers
 from .storage import Block, Recipe, pending_blocks, reads_exposed
 
 if TYPE_CHECKING:
@@ -22,8 +21,8 @@ if TYPE_CHECKING:
 is_eager = settings.is_on("GPUARR_EAGER")
 
 MAX_PENDING = 256
-_LARGE = 1 << 20
 _MUCH_SMALLER = 8
+_LARGE = LARGE_INPUT * _MUCH_SMALLER // 2
 
 
 def defer(context: Context, nbytes: int, recipe: Recipe) -> Block:
@@ -32,8 +31,7 @@ def defer(context: Context, nbytes: int, recipe: Recipe) -> Block:
     if is_eager or (context.exposed and reads_exposed(recipe[0])):
         evaluate(block)
     elif len(context.pending) > MAX_PENDING:
-        for oldest in pending_blocks(context)[: MAX_PENDING // 2]:
-            evaluate(oldest)
+        _evaluate_each(pending_blocks(context)[: MAX_PENDING // 2])
     return block
 
 
@@ -51,15 +49,22 @@ def evaluate(block: Block) -> None:
         block.fulfil(buffer)
 
 
-def evaluate_if_room(block: Block) -> None:
-    with contextlib.suppress(OutOfMemoryError):
-        evaluate(block)
-
-
 def evaluate_readers_of(context: Context, sources: Sources) -> None:
-    """Run every recipe that has one of `sources`."""
-    for block in pending_blocks(context):
-        if block.recipe is not None and not set(sources).isdisjoint(block.recipe[0].sources):
+    """Run the recipes that have one of `sources`."""
+    wanted = set(sources)
+    _evaluate_each(
+        [
+            block
+            for block in pending_blocks(context)
+            if block.recipe is not None and not wanted.isdisjoint(block.recipe[0].sources)
+        ]
+    )
+
+
+def _evaluate_each(blocks: list[Block]) -> None:
+    """Nobody has asked for these yet, so one that can never be stored is no reason to fail."""
+    for block in blocks:
+        if not block.is_too_large:
             evaluate(block)
 
 
@@ -118,9 +123,7 @@ def _release_large_inputs(small: int, context: Context) -> None:
 
     Otherwise `history.append(u[0, 0])` in a time loop would keep every step's whole grid.
     """
-    for block in pending_blocks(context):
-        recipe = block.recipe
-        if recipe is None or block.nbytes > small:
-            continue
-        if any(source.nbytes > small * 2 for source, _ in recipe[0].loads):
-            evaluate(block)
+    with context.lock:
+        for block in possible_small_readers(context):
+            if block.nbytes <= small and any(each.nbytes > small * 2 for each in inputs_of(block)):
+                evaluate(block)

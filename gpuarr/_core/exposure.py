@@ -31,7 +31,7 @@ def expose(array: Array) -> Buffer:
             everything = dense((nbytes // dtype.itemsize,), dtype)
             with writing(Array(storage, everything)) as buffer:
                 storage.rename(ExposedBlock(context, nbytes, buffer))
-            _register(storage)
+        _register(storage)  # Each time, since an interrupt may have come just before this.
         return storage.block.buffer
 
 

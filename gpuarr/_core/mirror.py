@@ -35,7 +35,7 @@ class Mirror:
             )
         self.context = context
         self.footprint = footprint
-        self.references = 0
+        self.regions: set[object] = set()
         """The open regions that name it."""
         self._host_dtype = footprint.elements.dtype
         self._dtype = dtypes.for_data(self._host_dtype, context)

@@ -64,7 +64,7 @@ def read(array: Array, view: Layout) -> Node:
     recipe = block.recipe
     if recipe is not None:
         node, layout, base = recipe
-        if view is layout and base is None and node.runs < _MAX_RUNS:
+        if view is layout and base is None and (node.runs < _MAX_RUNS or block.is_too_large):
             return node
         evaluate(block)
     return load(block, view)
@@ -125,7 +125,7 @@ def express(
             check_same_device(context, block.context)
         if (recipe := block.recipe) is not None:
             node, stored, base = recipe
-            if layout is stored and base is None and node.runs < _MAX_RUNS:
+            if layout is stored and base is None and (node.runs < _MAX_RUNS or block.is_too_large):
                 if sources and sources is not node.sources:
                     sources, numbers = merge(sources, node.sources)
                     key += (layout, node.form, numbers)
@@ -150,6 +150,9 @@ def express(
     if inlined and not form.fits:
         # Restarting all of a loop's variables together makes the next cut fall at the same place.
         evaluate_readers_of(context, sources)
+        for operand in operands:  # One that is too large has been left, and must raise.
+            if type(operand) is Array:
+                evaluate(operand._storage.block)
         return express(context, operation, operands, shape)
     for position, convert in scalars:
         sources += (Scalar(convert(operands[position])),)

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import gc
 from typing import TYPE_CHECKING
 
 from .._runtime import budget
-from .evaluation import evaluate_if_room
+from .._runtime.errors import OutOfMemoryError
+from .evaluation import evaluate
+from .readers import inputs_of
 from .storage import Block, Storage, pending_blocks
 
 if TYPE_CHECKING:
@@ -21,7 +24,8 @@ def reclaim(context: Context) -> None:
     """
     gc.collect()
     for block in _worth_running(context):
-        evaluate_if_room(block)
+        with contextlib.suppress(OutOfMemoryError):
+            evaluate(block)
 
 
 def _worth_running(context: Context) -> list[Block]:
@@ -40,11 +44,9 @@ def _pinned_bytes(context: Context) -> dict[frozenset[Block], int]:
     """For sets of recipes, the bytes that those recipes, and no array, keep alive."""
     readers: dict[Block, set[Block]] = {}
     for block in pending_blocks(context):
-        if (recipe := block.recipe) is not None:
-            node, _, base = recipe
-            for source in (*node.sources, base):
-                if type(source) is Block and source.buffer is not None:
-                    readers.setdefault(source, set()).add(block)
+        for source in inputs_of(block):
+            if source.buffer is not None:
+                readers.setdefault(source, set()).add(block)
     # A search here is rare. A link from each Block to its Storage would cost every operation.
     for each in gc.get_objects() if readers else ():
         if type(each) is Storage and hasattr(each, "block"):

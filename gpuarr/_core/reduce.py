@@ -16,7 +16,8 @@ from .layout import Layout
 from .lookup import INDEX_DTYPE
 from .node import Node, cast, join, position
 from .operations import holding, read
-from .storage import Block, pending_blocks
+from .readers import possible_readers
+from .storage import Block
 
 if TYPE_CHECKING:
     from .._runtime.context import Buffer, Context
@@ -88,9 +89,9 @@ def _companion(context: Context, layout: Layout, node: Node) -> tuple[Block, Nod
 
     That is safe because it goes to a new buffer, which nothing reads yet.
     """
-    for block in pending_blocks(context):
+    for block in possible_readers(context, node.sources):
         recipe = block.recipe
-        if not block.is_renamed or recipe is None:
+        if not block.is_renamed or recipe is None or block.is_too_large:
             continue
         written, stored, _ = recipe
         if stored.shape != layout.shape or stored.order != layout.order:

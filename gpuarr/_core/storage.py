@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import operator
 import weakref
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .._runtime import fork
 from .layout import Layout
 from .node import Node
 
@@ -31,7 +34,9 @@ class Block:
         "host",
         "host_parts",
         "is_renamed",
+        "is_unlisted",
         "nbytes",
+        "readers",
         "recipe",
         "sharers",
     )
@@ -50,13 +55,21 @@ class Block:
         """The storages that point here, once there has been more than one."""
         self.is_renamed = False
         """The recipe comes from a write, so its result will surely be needed."""
+        self.readers: list[weakref.ref[Block]] | None = None
+        """Recipes that read this Block; see the module `readers`."""
         if recipe is not None:
+            self.is_unlisted = True
             pending = context.pending
             pending[weakref.ref(self, pending.pop)] = None
 
     @property
     def is_shared(self) -> bool:
         return self.sharers is not None and len(self.sharers) > 1
+
+    @property
+    def is_too_large(self) -> bool:
+        """A recipe that can never be stored, though a reduction may take it in."""
+        return not self.context.memory.could_hold(self.nbytes)
 
     def argument(self) -> Buffer:
         """The device buffer of a Block that has data, uploaded if need be."""
@@ -91,6 +104,9 @@ class ExposedBlock(Block):
         """A handle of each kind seen. Only a pool's own keeps the memory from going back to it."""
 
 
+fork.leak_in_child(Block, "buffer")
+
+
 def reads_exposed(node: Node) -> bool:
     return any(type(source) is ExposedBlock for source in node.sources)
 
@@ -121,4 +137,8 @@ class Storage:
 
 
 def pending_blocks(context: Context) -> list[Block]:
-    return [block for reference in context.pending.copy() if (block := reference()) is not None]
+    return list(alive(list(context.pending)))
+
+
+def alive(references: Iterable[weakref.ref[Block]]) -> Iterator[Block]:
+    return filter(None, map(operator.call, references))

@@ -10,7 +10,8 @@ from .array import READ_ONLY, Array
 from .evaluation import defer, evaluate, materialise, new_block, store
 from .layout import Layout, dense_like, may_overlap, overlap
 from .node import Node, cast, load
-from .storage import Block, Storage, pending_blocks
+from .readers import possible_readers
+from .storage import Block, Storage
 
 if TYPE_CHECKING:
     from .._runtime.context import Buffer
@@ -46,6 +47,8 @@ def write(target: Array, node: Node, *, lazily: bool = False) -> None:
         overlaps = block in node.sources and _reads(node, block, layout, except_through=layout)
         if (readers or overlaps) and 2 * layout.nbytes >= block.nbytes and not block.is_exposed:
             return _rename(storage, node, layout)
+        if readers and _cannot_run(readers):
+            return _rename(storage, node, layout)
 
         for reader in readers:
             recipe = reader.recipe
@@ -77,11 +80,12 @@ def writing(target: Array, *, keep: bool = True) -> Iterator[Buffer]:
             storage.rename(fresh)
             return
         evaluate(block)
-        if block.is_shared:
-            write(target, load(block, layout))
-            block = storage.block
+        readers = _readers(block, layout)
+        if block.is_shared or (readers and _cannot_run(readers)):
+            _rename(storage, load(block, layout), layout)
+            block, readers = storage.block, []
             evaluate(block)
-        for reader in _readers(block, layout):
+        for reader in readers:
             evaluate(reader)
         yield _buffer_to_change(block)
 
@@ -124,12 +128,16 @@ def _buffer_to_change(block: Block) -> Buffer:
 def _readers(block: Block, layout: Layout) -> list[Block]:
     """The live recipes that would see a change to `layout` of `block`."""
     readers = []
-    for other in pending_blocks(block.context):
+    for other in possible_readers(block.context, (block,)):
         if (recipe := other.recipe) is not None:
             node, _, base = recipe
             if base is block or (block in node.sources and _reads(node, block, layout)):
                 readers.append(other)
     return readers
+
+
+def _cannot_run(readers: list[Block]) -> bool:
+    return any(reader.is_too_large for reader in readers)
 
 
 def _reads(node: Node, block: Block, layout: Layout, except_through: Layout | None = None) -> bool:

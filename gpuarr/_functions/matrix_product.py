@@ -13,7 +13,7 @@ from .._core import layout as layouts
 from .._core.array import SCALAR, WRITABLE, Array
 from .._core.evaluation import materialise, new_block
 from .._core.layout import Layout, Shape
-from .._core.operations import as_arrays, common_context, read
+from .._core.operations import as_arrays, common_context, read, uninitialised
 from .._core.storage import Storage
 from .._core.write import check_writable, resident, writing
 from .._kernels.matmul import dispatch, stacks
@@ -147,11 +147,22 @@ def _multiply_anew(
 def _multiply_into(context: Context, a: Array, b: Array, c: Array, options: _Options) -> Array:
     if c.size:
         with context.lock:
-            a, b = (_apart_from(c, each) for each in _operands(a, b, c._layout))
+            a, b = _operands(a, b, c._layout)
+            if _describe(a._layout, b._layout, c._layout)[1]:
+                return deliver(_multiply_aside(context, a, b, c, options), c)
+            a, b = _apart_from(c, a), _apart_from(c, b)
             inputs = resident(a), resident(b)
             with writing(c, keep=options.beta != 0) as output:
                 _launch(context, a, b, (*inputs, output), c._layout, options)
     return c
+
+
+def _multiply_aside(context: Context, a: Array, b: Array, c: Array, options: _Options) -> Array:
+    """The new value of `c`. Several launches in place could fail half way."""
+    layout = layouts.dense(c.shape, c.dtype)
+    result = _copy(c, c.shape) if options.beta != 0 else uninitialised(context, layout)
+    _launch(context, a, b, (resident(a), resident(b), resident(result)), layout, options)
+    return result
 
 
 def _operands(a: Array, b: Array, c: Layout) -> tuple[Array, Array]:

@@ -33,6 +33,15 @@ class _Entry(NamedTuple):
     """Held so that no other array gets its `id`."""
 
 
+class _Region:
+    def __init__(self) -> None:
+        self.held: set[Mirror] = set()
+
+    def hold(self, mirror: Mirror) -> None:
+        self.held.add(mirror)
+        mirror.regions.add(self)
+
+
 # As in OpenACC, all threads see one table. It is locked while a region's transfers run, so that
 # no thread finds an array that is half uploaded.
 _lock = threading.RLock()
@@ -55,21 +64,20 @@ def data(
     inputs = both + _clause("copyin", copyin)
     outputs = both + _clause("copyout", copyout, is_written=True)
     named = inputs + outputs + _clause("create", create)
-    with _lock:
-        held, created = _enter(named, inputs)
-    is_finished = False
+    region = _Region()
     try:
-        yield
-        is_finished = True
-    finally:
         with _lock:
-            try:
-                if is_finished:
-                    # Regions of two threads need not nest, so the last to leave copies back too.
-                    last = {mirror for mirror in held if mirror.references == 1}
-                    _download(_belonging_to(created | last, outputs))
-            finally:
-                _leave(held)
+            created = _enter(region, named, inputs)
+        yield
+        with _lock:
+            # Regions of two threads need not nest, so the last to leave copies back too.
+            last = {mirror for mirror in region.held if len(mirror.regions) == 1}
+            _download(_belonging_to(created | last, outputs))
+            _leave(region)
+    except BaseException:
+        with _lock:
+            _leave(region)
+        raise
 
 
 def present(array: NDArray[Any], /) -> Array:
@@ -95,8 +103,8 @@ def update_device(*arrays: NDArray[Any]) -> None:
         _upload(parts)
 
 
-def _enter(named: Arrays, inputs: Arrays) -> tuple[set[Mirror], set[Mirror]]:
-    """The mirrors that a region holds, and those of them that it created."""
+def _enter(region: _Region, named: Arrays, inputs: Arrays) -> set[Mirror]:
+    """Hold a mirror for each array, and return those that are new."""
     found = [entry.mirror if (entry := _recent(array)) else _find(array) for array in named]
     context = _context_of(list(filter(None, found)))
     absent = [array for array, mirror in zip(named, found, strict=True) if mirror is None]
@@ -104,17 +112,17 @@ def _enter(named: Arrays, inputs: Arrays) -> tuple[set[Mirror], set[Mirror]]:
     try:
         for footprint in _outermost(absent):
             if _find(footprint.array) is None:  # Raises if two of them partly overlap.
-                _mirrors.append(Mirror(context, footprint))
-                created.add(_mirrors[-1])
-        held = {_entry(array).mirror for array in named}
+                mirror = Mirror(context, footprint)
+                region.hold(mirror)
+                created.add(mirror)
+                _mirrors.append(mirror)
+        for array in named:
+            region.hold(_entry(array).mirror)
         _upload(_belonging_to(created, inputs))
     except BaseException:
-        for mirror in created:
-            _remove(mirror)
+        _leave(region)  # Before another thread can find a mirror that is not filled.
         raise
-    for mirror in held:
-        mirror.references += 1
-    return held, created
+    return created
 
 
 def _context_of(mirrors: list[Mirror]) -> Context:
@@ -129,15 +137,17 @@ def _context_of(mirrors: list[Mirror]) -> Context:
     return context
 
 
-def _leave(held: set[Mirror]) -> None:
-    for mirror in held:
-        mirror.references -= 1
-        if not mirror.references:
+def _leave(region: _Region) -> None:
+    """Can be repeated, so that Ctrl-C leaves no mirror whose stale values a later region takes."""
+    for mirror in region.held:
+        mirror.regions.discard(region)
+        if not mirror.regions:
             _remove(mirror)
 
 
 def _remove(mirror: Mirror) -> None:
-    _mirrors.remove(mirror)
+    if mirror in _mirrors:
+        _mirrors.remove(mirror)
     for key in [key for key, entry in _entries.items() if entry.mirror is mirror]:
         del _entries[key]
 

@@ -46,14 +46,19 @@ def single_value(array: Array, error: type[Exception]) -> Any:
 def edit_on_host(array: Array) -> Iterator[NDArray[Any]]:
     check_writable(array)
     edited = host.to_numpy(array)
-    being_edited[id(edited)] = array
+    key = id(edited)
     try:
-        yield edited
-    finally:
-        del being_edited[id(edited)]
-        # A later write through `edited` would be lost, so it raises instead.
-        edited.flags.writeable = False
-        assign(array, edited, lazily=True)
+        being_edited[key] = array
+        try:
+            yield edited
+        finally:
+            del being_edited[key]
+            # A later write through `edited` would be lost, so it raises instead.
+            edited.flags.writeable = False
+            assign(array, edited, lazily=True)
+    except BaseException:  # Ctrl-C may have come before the `del`.
+        being_edited.pop(key, None)
+        raise
 
 
 def copyto(

@@ -11,6 +11,7 @@ import struct
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
+from .._runtime import interrupts
 from .._runtime.capabilities import Capabilities
 from .types import DType
 
@@ -73,9 +74,10 @@ def launch_in_slices(
 
     Each group does what it would in a single launch, so the result is the same to the bit.
     """
-    for first in groups:
-        count = min(groups.step, groups.stop - first)
-        moved = _FIRST_GROUP.pack(first) + request[_FIRST_GROUP.size :]
-        share = kernel.with_share(count / groups.stop)
-        share.launch((count * group_size,), (group_size,), arguments(moved))
-        context.flush()  # The watchdog times a batch, into which a driver may put many launches.
+    with interrupts.deferred():  # The kernel may be writing in place.
+        for first in groups:
+            count = min(groups.step, groups.stop - first)
+            moved = _FIRST_GROUP.pack(first) + request[_FIRST_GROUP.size :]
+            share = kernel.with_share(count / groups.stop)
+            share.launch((count * group_size,), (group_size,), arguments(moved))
+            context.flush()  # The watchdog times a batch, in which a driver may put many launches.

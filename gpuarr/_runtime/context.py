@@ -45,6 +45,8 @@ class Context:
         self.lock = threading.RLock()
         self.pending: dict[weakref.ref[Any], None] = {}
         """The live recipes, oldest first. Reference counting removes those that nobody wants."""
+        self.small_readers: list[weakref.ref[Any]] = []
+        """Recipes that are much smaller than a Block that they read."""
         self.exposed: dict[int, weakref.ref[Any]] = {}
         """The storages whose buffers outside code holds, by the buffer's address."""
         try:
@@ -92,7 +94,7 @@ class Context:
             return self._kernels[name, source]
 
     def allocate_pinned(self, size: int) -> pinned.Bytes:
-        self.check_size(size)
+        self.memory.check_pinned(size)
         try:
             return pinned.allocate(self.queue, size)
         except cl.Error as error:
@@ -134,7 +136,15 @@ class Context:
             host.nbytes >= pinned.STAGE_FROM
             and not self.capabilities.unified_memory
             and not pinned.is_pinned(host)
+            and self._can_stage()
         )
+
+    def _can_stage(self) -> bool:
+        """Without memory for the slots, it must still be possible to save the arrays."""
+        try:
+            return self._staging is not None
+        except cl.MemoryError:
+            return False
 
     @functools.cached_property
     def _staging(self) -> pinned.Staging:
@@ -148,7 +158,7 @@ class Context:
         """Note a launch. The caller holds the lock."""
         self._last_event = event
         self._until_checkpoint -= 1
-        if not self._until_checkpoint:
+        if self._until_checkpoint <= 0:  # An interrupt can make it skip zero.
             earlier, self._checkpoint = self._checkpoint, event
             self._until_checkpoint = _QUEUE_DEPTH
             self.wait(earlier)

@@ -82,6 +82,19 @@ class Memory:
                 "Split it, or use a smaller dtype."
             )
 
+    def check_pinned(self, size: int) -> None:
+        """Page-locked memory is the host's, so the limit does not count it."""
+        self.check_size(size)
+        if size >= _ASK_HOST_EVERY and (room := self._room_on_host()) is not None and size > room:
+            raise OutOfMemoryError(
+                f"The host has no room for {byte_count(size)} of page-locked memory: "
+                f"{byte_count(room)} is free. Delete arrays or work in smaller pieces."
+            )
+
+    def could_hold(self, size: int) -> bool:
+        """Whether there would be room for `size` bytes if nothing else were in use."""
+        return size <= self._device.max_buffer and size <= self._limit
+
     def use(self) -> MemoryUse:
         with self._context.lock:
             pooled = self._recount()

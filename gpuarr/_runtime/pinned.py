@@ -10,6 +10,8 @@ import numpy as np
 import pyopencl as cl
 from numpy.typing import NDArray
 
+from . import interrupts
+
 Bytes = NDArray[np.uint8]
 
 CHUNK = 4 << 20
@@ -63,5 +65,5 @@ class Staging:
                     ).wait()
                     chunk[:] = slot
 
-        with ThreadPoolExecutor(len(self._slots)) as threads:
+        with interrupts.deferred(), ThreadPoolExecutor(len(self._slots)) as threads:
             list(threads.map(work, range(len(self._slots))))

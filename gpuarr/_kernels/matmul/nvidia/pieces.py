@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 from typing import TYPE_CHECKING
 
+from ...._runtime import interrupts
 from ...._runtime.capabilities import Capabilities
 from ... import watchdog
 from ...types import ceil_div
@@ -47,18 +48,19 @@ def run(
     """Cover `p` with pieces of the shape that `full` and its `scratch` are for, or smaller."""
     batch, m, n = full.shape[:3]
     corners = itertools.product(range(0, p.batch, batch), range(0, p.m, m), range(0, p.n, n))
-    for matrix, row, column in corners:
-        piece = p._replace(
-            batch=min(batch, p.batch - matrix),
-            m=min(m, p.m - row),
-            n=min(n, p.n - column),
-            a=_moved(p.a, matrix, row, 0),
-            b=_moved(p.b, matrix, 0, column),
-            c=_moved(p.c, matrix, row, column),
-        )
-        plan = launch.make_plan(full.variant, full.kernels, launch.shape_of(piece))
-        launch.run(plan, buffers, scratch, launch.operand_fields(piece))
-        context.flush()  # See `watchdog.launch_in_slices`.
+    with interrupts.deferred():
+        for matrix, row, column in corners:
+            piece = p._replace(
+                batch=min(batch, p.batch - matrix),
+                m=min(m, p.m - row),
+                n=min(n, p.n - column),
+                a=_moved(p.a, matrix, row, 0),
+                b=_moved(p.b, matrix, 0, column),
+                c=_moved(p.c, matrix, row, column),
+            )
+            plan = launch.make_plan(full.variant, full.kernels, launch.shape_of(piece))
+            launch.run(plan, buffers, scratch, launch.operand_fields(piece))
+            context.flush()  # See `watchdog.launch_in_slices`.
 
 
 def _moved(matrices: Matrices, matrix: int, row: int, column: int) -> Matrices:
