@@ -1,38 +1,17 @@
-// Forward transforms of a few values in registers. A value_t holds a complex number from each of
-// WIDTH lines.
+// Forward transforms of a few values in registers.
 #pragma once
-#include "fft/roots.cl"
-
-#if WIDTH == 1
-typedef complex_t value_t;
-#define SWAPPED s10
-#define SIGNS (value_t)(-1, 1)
-#elif WIDTH == 2
-typedef JOIN(REAL, 4) value_t;
-#define SWAPPED s1032
-#define SIGNS (value_t)(-1, 1, -1, 1)
-#else
-typedef JOIN(REAL, 8) value_t;
-#define SWAPPED s10325476
-#define SIGNS (value_t)(-1, 1, -1, 1, -1, 1, -1, 1)
-#endif
+#include "fft/value.cl"
 
 #define MAX_RADIX 16
 // The constant bound lets a compiler unroll the loop before it has inlined `last`.
 #define UNROLLED(i, first, last, bound) \
     _Pragma("unroll") for (int i = first; i <= bound; i++) if (i <= last)
 #define EACH_VALUE(i, first, radix) UNROLLED(i, first, radix - 1, MAX_RADIX - 1)
-#define EACH_PAIR(i, radix) UNROLLED(i, 1, radix / 2, 6)
+#define EACH_PAIR(i, radix) UNROLLED(i, 1, radix / 2, 3)
 
 #define SQRT_HALF LITERAL(0.70710678118654752440)
 #define COS_SIXTEENTH LITERAL(0.92387953251128675613)
 #define SIN_SIXTEENTH LITERAL(0.38268343236508977173)
-
-INLINE value_t times_i(value_t v) { return v.SWAPPED * SIGNS; }
-
-INLINE value_t turned(value_t v, real_t cosine, real_t sine) {
-    return v * cosine + v.SWAPPED * (SIGNS * sine);
-}
 
 INLINE value_t back_one_eighth(value_t v) { return (v - times_i(v)) * SQRT_HALF; }
 INLINE value_t back_three_eighths(value_t v) { return (v + times_i(v)) * -SQRT_HALF; }
@@ -81,7 +60,7 @@ INLINE void butterfly_odd(value_t *v, int radix, __global const complex_t *circl
     complex_t roots[MAX_RADIX];
     EACH_PAIR(i, radix) {
         roots[i] = circle[i];
-        roots[radix - i] = conjugate(roots[i]);
+        roots[radix - i] = (complex_t)(roots[i].x, -roots[i].y);
         sums[i] = v[i] + v[radix - i];
         differences[i] = times_i(v[i] - v[radix - i]);
         v[0] += sums[i];

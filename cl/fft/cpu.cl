@@ -1,4 +1,4 @@
-// A pass for CPUs. A tile is one cache line wide, and the lanes of a vector are different lines.
+// A pass for CPUs. A tile is two vectors wide, and the lanes of a vector are different lines.
 // Each work-item takes a run of tiles through its own part of `scratch`.
 #define TILE_SPACE __global
 #define swizzled(index) (index)
@@ -12,43 +12,52 @@ INLINE long line_of(const Work *work, long first, int line) {
     return min(first + line, work->lines - 1);
 }
 
+INLINE void find_starts(long *starts, const Work *work, long first, int length, long step) {
+    for (int line = 0; line < LINES; line++)
+        starts[line] = line_start(line_of(work, first, line), length, step);
+}
+
 INLINE void load_tile(const Work *work, long first, __global const complex_t *restrict source,
-                      __global complex_t *restrict tile, Roots roots) {
-    const int length = work->length;
-    if (work->kind == TO_REAL) {
-        for (int line = 0; line < LINES; line++) {
-            __global const complex_t *row = source + line_of(work, first, line) * (length + 1);
-            for (int k = 0; k < length; k++) tile[k * LINES + line] = to_pairs(row, k, length, roots);
-        }
-        return;
-    }
+                      __global complex_t *restrict tile) {
+    const int length = work->length + (work->kind == TO_REAL);
     long starts[LINES];
-    EACH_LINE(line) starts[line] = line_start(line_of(work, first, line), length, work->source_step);
+    find_starts(starts, work, first, length, work->source_step);
     for (int i = 0; i < length; i++)
         EACH_LINE(line) tile[i * LINES + line] = source[starts[line] + i * work->source_step];
-    if (!follows_a_pass(work)) return;
+}
 
+INLINE void twiddle_tile(const Work *work, long first, __global complex_t *restrict tile,
+                         Roots roots) {
     uint powers[LINES];
-    EACH_LINE(line) powers[line] = line_power(work, line_of(work, first, line));
-    for (int i = 1; i < length; i++) EACH_LINE(line)
+    for (int line = 0; line < LINES; line++)
+        powers[line] = line_power(work, line_of(work, first, line));
+    for (int i = 1; i < work->length; i++) EACH_LINE(line)
         tile[i * LINES + line] = times(tile[i * LINES + line], root(roots, i * powers[line]));
+}
+
+// The step of fft/real.cl, in place. Element `length` has a place of its own after the others.
+INLINE void mix_tile(__global value_t *tile, int length, int kind,
+                     __global const ushort *restrict places, Roots roots) {
+    for (int k = 0; k <= length / 2; k++) {
+        const int low = kind == TO_REAL ? k : places[k];
+        const int high = kind == TO_REAL ? length - k : places[length - k];
+        UNROLLED(i, 0, 1, 1) {
+            const value_t own = tile[2 * low + i];
+            const Mirrored both = kind == TO_REAL
+                                      ? to_pairs(own, tile[2 * high + i], k, roots)
+                                      : from_pairs(own, k ? tile[2 * high + i] : own, k, roots);
+            tile[2 * low + i] = both.low;
+            tile[2 * high + i] = both.high;
+        }
+    }
 }
 
 INLINE void store_tile(const Work *work, long first, __global const complex_t *restrict tile,
                        __global complex_t *restrict target, __global const ushort *restrict places,
-                       real_t scale, Roots roots) {
-    const int length = work->length;
+                       real_t scale) {
+    const int length = work->length + (work->kind == FROM_REAL);
     long starts[LINES];
-    if (work->kind == FROM_REAL) {
-        EACH_LINE(line) starts[line] = line_of(work, first, line) * (length + 1);
-        for (int k = 0; k <= length; k++) EACH_LINE(line) {
-            const complex_t own = tile[places[k] * LINES + line];
-            const complex_t mirrored = tile[places[length - k] * LINES + line];
-            target[starts[line] + k] = from_pairs(own, mirrored, k, length, roots) * scale;
-        }
-        return;
-    }
-    EACH_LINE(line) starts[line] = line_start(line_of(work, first, line), length, work->target_step);
+    find_starts(starts, work, first, length, work->target_step);
     for (int k = 0; k < length; k++) EACH_LINE(line)
         target[starts[line] + k * work->target_step] = tile[places[k] * LINES + line] * scale;
 }
@@ -58,12 +67,16 @@ void fft_pass(PASS_PARAMETERS, __global complex_t *scratch) {
     const Roots roots = roots_in(root_table, work.root_bits);
     const long tiles = (work.lines + LINES - 1) / LINES;
     const long item = get_global_id(0), items = get_global_size(0);
-    __global complex_t *tile = scratch + item * work.length * LINES;
+    __global complex_t *tile = scratch + item * (work.length + 1) * LINES;
+    __global value_t *values = (__global value_t *)tile;
 
     for (long number = tiles * item / items; number < tiles * (item + 1) / items; number++) {
-        load_tile(&work, number * LINES, source + offset, tile, roots);
+        load_tile(&work, number * LINES, source + offset, tile);
+        if (follows_a_pass(&work)) twiddle_tile(&work, number * LINES, tile, roots);
+        if (work.kind == TO_REAL) mix_tile(values, work.length, TO_REAL, places, roots);
         for (int stage = 0; stage < work.stage_count; stage++)
-            run_stage((__global value_t *)tile, work.length, 1, stages[stage], twiddles);
-        store_tile(&work, number * LINES, tile, target, places, scale, roots);
+            run_stage(values, work.length, 1, stages[stage], twiddles);
+        if (work.kind == FROM_REAL) mix_tile(values, work.length, FROM_REAL, places, roots);
+        store_tile(&work, number * LINES, tile, target, places, scale);
     }
 }

@@ -7,6 +7,8 @@
 
 // An item has this many loads in flight.
 #define EACH_IN_BATCH(i) UNROLLED(i, 0, BATCH - 1, BATCH - 1)
+#define MIRROR_BATCH (BATCH / 2)
+#define EACH_MIRRORED(i) UNROLLED(i, 0, MIRROR_BATCH - 1, MIRROR_BATCH - 1)
 
 // Where element `i` of a line is in the tile.
 INLINE uint cell(const Work *work, uint i, uint line) {
@@ -33,11 +35,23 @@ INLINE void load_spectra(const Work *work, long first, uint rows,
                          __global const complex_t *restrict source, __local complex_t *tile,
                          Roots roots) {
     const uint length = work->length;
+    const uint steps = length / 2 + 1, count = rows * steps;
     source += first * (length + 1);
-#pragma unroll 4
-    for (uint index = get_local_id(0); index < rows * length; index += GROUP_SIZE) {
-        const uint row = quotient(index, work->per_length), k = index - row * length;
-        tile[cell(work, k, row)] = to_pairs(source + row * (length + 1), k, length, roots);
+    for (uint start = get_local_id(0); start < count; start += MIRROR_BATCH * GROUP_SIZE) {
+        Mirrored values[MIRROR_BATCH];
+        EACH_MIRRORED(i) if (start + i * GROUP_SIZE < count) {
+            const uint index = start + i * GROUP_SIZE, row = quotient(index, work->per_half);
+            const uint k = index - row * steps;
+            values[i].low = source[row * (length + 1) + k];
+            values[i].high = source[row * (length + 1) + length - k];
+        }
+        EACH_MIRRORED(i) if (start + i * GROUP_SIZE < count) {
+            const uint index = start + i * GROUP_SIZE, row = quotient(index, work->per_half);
+            const uint k = index - row * steps;
+            const Mirrored both = to_pairs(values[i].low, values[i].high, k, roots);
+            tile[cell(work, k, row)] = both.low;
+            if (k) tile[cell(work, length - k, row)] = both.high;
+        }
     }
 }
 
@@ -77,14 +91,16 @@ INLINE void store_rows(const Work *work, long first, uint rows, __local const co
 INLINE void store_spectra(const Work *work, long first, uint rows, __local const complex_t *tile,
                           __global complex_t *restrict target,
                           __global const ushort *restrict places, real_t scale, Roots roots) {
-    const uint length = work->length;
+    const uint length = work->length, steps = length / 2 + 1;
     target += first * (length + 1);
-#pragma unroll 4
-    for (uint index = get_local_id(0); index < rows * (length + 1); index += GROUP_SIZE) {
-        const uint row = quotient(index, work->per_result), k = index - row * (length + 1);
-        const complex_t own = tile[cell(work, places[k], row)];
-        const complex_t mirrored = tile[cell(work, places[length - k], row)];
-        target[index] = from_pairs(own, mirrored, k, length, roots) * scale;
+#pragma unroll 2
+    for (uint index = get_local_id(0); index < rows * steps; index += GROUP_SIZE) {
+        const uint row = quotient(index, work->per_half), k = index - row * steps;
+        const complex_t low = tile[cell(work, places[k], row)];
+        const complex_t high = tile[cell(work, places[k ? length - k : 0], row)];
+        const Mirrored both = from_pairs(low, high, k, roots);
+        target[row * (length + 1) + k] = both.low * scale;
+        target[row * (length + 1) + length - k] = both.high * scale;
     }
 }
 

@@ -21,7 +21,7 @@ typedef struct {
     int root_bits;    // See Roots.
     int kind;         // 0, or for whole rows FROM_REAL or TO_REAL.
     uint per_length;  // For `quotient`.
-    uint per_result;  // The same for the length of a row of the result.
+    uint per_half;    // The same for length / 2 + 1.
     int padding;
 } Work;
 
@@ -39,7 +39,9 @@ typedef struct {
         __global const complex_t *restrict root_table
 
 // `reciprocal` is 2^31 over the divisor, rounded up. Exact for numbers within a tile.
-INLINE uint quotient(uint number, uint reciprocal) { return (ulong)(2 * number) * reciprocal >> 32; }
+INLINE uint quotient(uint number, uint reciprocal) {
+    return (ulong)(2 * number) * reciprocal >> 32;
+}
 
 INLINE long line_start(long line, int length, long step) {
     return line + line / step * step * (length - 1);
@@ -51,8 +53,8 @@ INLINE uint line_power(const Work *work, long line) {
     return line % work->target_step / work->inner;
 }
 
-// Odd radices come first, so with an even one `step` is a power of two that `first` lacks. Swizzling
-// distributes over xor, which takes most of it out of the loop.
+// Odd radices come first, so with an even one `step` is a power of two that `first` lacks.
+// Swizzling distributes over xor, which takes most of it out of the loop.
 INLINE uint index_in_butterfly(uint first, int i, uint step, int radix) {
     if (CPU_KERNELS || radix % 2) return swizzled(first + i * step);
     uint index = swizzled(first);
@@ -60,25 +62,68 @@ INLINE uint index_in_butterfly(uint first, int i, uint step, int radix) {
     return index;
 }
 
-// Each element of the tile is 1 << bits values wide.
+// The butterflies of a stage, for a tile whose elements are each 1 << bits values wide.
+#define EACH_BUTTERFLY(number, radix) \
+    for (uint number = get_local_id(0); number < length / radix << bits; number += GROUP_SIZE)
+
+typedef struct {
+    uint first, step;  // Its values in the tile.
+    uint twiddles;     // Those of frequency 1 and up in the stage's table, `span` apart.
+} Butterfly;
+
+INLINE Butterfly locate(uint number, int bits, Stage stage, uint radix) {
+    const uint block = quotient(number >> bits, stage.per_span), step = stage.span << bits;
+    const uint column = (number >> bits) - block * stage.span;
+    const Butterfly result = {number + block * step * (radix - 1), step, radix + column};
+    return result;
+}
+
+INLINE value_t twiddled(value_t v, int frequency, Butterfly at, Stage stage,
+                        __global const complex_t *restrict table) {
+    const complex_t twiddle = table[at.twiddles + (frequency - 1) * stage.span];
+    return turned(v, twiddle.x, twiddle.y);
+}
+
 INLINE void butterflies(TILE_SPACE value_t *tile, uint length, int bits, Stage stage, int radix,
                         __global const complex_t *restrict table) {
-    const uint step = stage.span << bits, count = length / radix << bits;
-    for (uint number = get_local_id(0); number < count; number += GROUP_SIZE) {
-        const uint block = quotient(number >> bits, stage.per_span);
-        const uint first = number + block * step * (radix - 1);
+    EACH_BUTTERFLY(number, radix) {
+        const Butterfly at = locate(number, bits, stage, radix);
         value_t v[MAX_RADIX];
-        EACH_VALUE(i, 0, radix) v[i] = tile[index_in_butterfly(first, i, step, radix)];
+        EACH_VALUE(i, 0, radix) v[i] = tile[index_in_butterfly(at.first, i, at.step, radix)];
         butterfly(v, radix, table);
-        if (stage.span > 1) {
-            const uint column = radix + (number >> bits) - block * stage.span;
-            EACH_VALUE(i, 1, radix) {
-                const complex_t twiddle = table[column + (i - 1) * stage.span];
-                v[slot_of(i, radix)] = turned(v[slot_of(i, radix)], twiddle.x, twiddle.y);
-            }
-        }
+        if (stage.span > 1) EACH_VALUE(i, 1, radix)
+            v[slot_of(i, radix)] = twiddled(v[slot_of(i, radix)], i, at, stage, table);
         EACH_VALUE(i, 0, radix)
-            tile[index_in_butterfly(first, i, step, radix)] = v[slot_of(i, radix)];
+            tile[index_in_butterfly(at.first, i, at.step, radix)] = v[slot_of(i, radix)];
+    }
+}
+
+// `butterfly_odd` in loops, for the larger primes. Unrolled, they would take seconds to build.
+INLINE void prime_butterflies(TILE_SPACE value_t *tile, uint length, int bits, Stage stage,
+                              __global const complex_t *restrict table) {
+    const int radix = stage.radix, pairs = radix / 2;
+    EACH_BUTTERFLY(number, radix) {
+        const Butterfly at = locate(number, bits, stage, radix);
+#define VALUE(i) tile[swizzled(at.first + (i) * at.step)]
+        const value_t first = VALUE(0);
+        value_t sums[LARGEST_PRIME / 2], differences[LARGEST_PRIME / 2], total = first;
+        for (int i = 0; i < pairs; i++) {
+            const value_t low = VALUE(i + 1), high = VALUE(radix - 1 - i);
+            total += sums[i] = low + high;
+            differences[i] = times_i(low - high);
+        }
+        VALUE(0) = total;
+        for (int frequency = 1; frequency <= pairs; frequency++) {
+            value_t even = first, odd = 0;
+            for (int i = 0, power = frequency; i < pairs; i++) {
+                const complex_t w = table[power];
+                even += sums[i] * w.x;
+                odd += differences[i] * w.y;
+                power += power + frequency < radix ? frequency : frequency - radix;
+            }
+            VALUE(frequency) = twiddled(even + odd, frequency, at, stage, table);
+            VALUE(radix - frequency) = twiddled(even - odd, radix - frequency, at, stage, table);
+        }
     }
 }
 
@@ -90,9 +135,11 @@ INLINE void run_stage(TILE_SPACE value_t *tile, uint length, int bits, Stage sta
         break;
     switch (stage.radix) {
         RADIX_CASE(2) RADIX_CASE(4) RADIX_CASE(8)
-        RADIX_CASE(3) RADIX_CASE(5) RADIX_CASE(7) RADIX_CASE(11) RADIX_CASE(13)
+        RADIX_CASE(3) RADIX_CASE(5) RADIX_CASE(7)
 #if LARGEST_EVEN_RADIX == 16
         RADIX_CASE(16)
 #endif
+    default:
+        prime_butterflies(tile, length, bits, stage, twiddles + stage.table);
     }
 }

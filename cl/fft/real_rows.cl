@@ -7,16 +7,17 @@ void fft_real_rows(__global const complex_t *restrict source, long offset,
                    __global complex_t *restrict target, uint n, uint piece, int kind,
                    __global const complex_t *restrict root_table, int root_bits) {
     const Roots roots = roots_in(root_table, root_bits);
-    const uint count = n + (kind == FROM_REAL), pieces = (count + piece - 1) / piece;
+    const uint count = n / 2 + 1, pieces = (count + piece - 1) / piece;
     const long row = get_group_id(0) / pieces;
     const uint start = get_group_id(0) % pieces * piece, end = min(start + piece, count);
     source += offset + row * (n + (kind == TO_REAL));
-    target += row * count;
+    target += row * (n + (kind == FROM_REAL));
 
     for (uint k = start + get_local_id(0); k < end; k += GROUP_SIZE) {
-        if (kind == TO_REAL)
-            target[k] = to_pairs(source, k, n, roots);
-        else
-            target[k] = from_pairs(source[k < n ? k : 0], source[k ? n - k : 0], k, n, roots);
+        const Mirrored both = kind == TO_REAL
+                                  ? to_pairs(source[k], source[n - k], k, roots)
+                                  : from_pairs(source[k], source[k ? n - k : 0], k, roots);
+        target[k] = both.low;
+        if (k || kind == FROM_REAL) target[n - k] = both.high;
     }
 }

@@ -8,8 +8,6 @@
 typedef REAL real_t;
 typedef JOIN(REAL, 2) complex_t;
 
-INLINE complex_t conjugate(complex_t z) { return (complex_t)(z.x, -z.y); }
-
 INLINE complex_t times(complex_t a, complex_t b) { return a * b.x + a.yx * (complex_t)(-b.y, b.y); }
 
 // The powers of a root w, in two tables of about the square root of its order.

@@ -10,7 +10,7 @@ import numpy as np
 
 from .._core.array import Array
 from .._core.layout import Order, Shape, dense
-from .._core.operations import holding
+from .._core.operations import holding, uninitialised
 from .._core.write import resident
 from .._kernels.fft import launch, lengths
 from .._kernels.fft.launch import FROM_REAL, TO_REAL, Request
@@ -146,11 +146,8 @@ def _fitted(array: Array, dtype: DType, n: int, axis: int, order: Order) -> Arra
 
 
 def _padded(array: Array, dtype: DType, n: int, axis: int, order: Order) -> Array:
-    context, layout = (
-        array._storage.block.context,
-        dense(with_length(array.shape, axis, n), dtype, order),
-    )
-    result = holding(context, context.allocate(layout.nbytes), layout)
+    layout = dense(with_length(array.shape, axis, n), dtype, order)
+    result = uninitialised(array._storage.block.context, layout)
     _part(result, axis, 0, array.shape[axis])[...] = array
     _part(result, axis, array.shape[axis], n)[...] = 0
     return result

@@ -81,11 +81,11 @@ def convert_real_rows(context: Context, request: Request, source: Buffer, offset
     dtype, rows, pairs, _, inverse, kind = request
     kernel, group_size = _kernel(context, "real_rows", dtype)
     roots, bits = tables.roots(context, dtype, 2 * pairs, inverse)
-    count = pairs + (kind == FROM_REAL)
-    target = context.allocate(rows * count * dtype.itemsize)
+    target = context.allocate(rows * (pairs + (kind == FROM_REAL)) * dtype.itemsize)
     sizes = np.uint32(pairs), np.uint32(_PIECE), np.int32(kind)
     arguments = source, np.int64(offset), target, *sizes, roots, np.int32(bits)
-    kernel.launch((rows * ceil_div(count, _PIECE) * group_size,), (group_size,), arguments)
+    groups = rows * ceil_div(pairs // 2 + 1, _PIECE)
+    kernel.launch((groups * group_size,), (group_size,), arguments)
     return target
 
 
@@ -121,7 +121,7 @@ def _plan_pass(context: Context, request: Request, length: int, done: int) -> _P
         line_bits = (_CPU_LINE_BYTES // dtype.itemsize).bit_length() - 1
         most = context.capabilities.compute_units * _CPU_ITEMS_PER_CORE
         groups = min(ceil_div(lines, 1 << line_bits), most)
-        scratch_bytes = groups * length * _CPU_LINE_BYTES
+        scratch_bytes = groups * (length + 1) * _CPU_LINE_BYTES
     else:
         group_size = _kernel(context, "pass", dtype)[1]
         line_bits = min(longest_row(context, dtype) // length, group_size, lines).bit_length() - 1
@@ -133,7 +133,7 @@ def _plan_pass(context: Context, request: Request, length: int, done: int) -> _P
     work = _WORK.pack(
         *(lines, source_step, done * inner, inner),
         *(length, stages.number, line_bits, roots.bits, kind),
-        *(tables.reciprocal(length), tables.reciprocal(length + (kind == FROM_REAL))),
+        *(tables.reciprocal(length), tables.reciprocal(length // 2 + 1)),
     )
     return _Pass(work, groups, (*stages.buffers, roots.buffer), scratch_bytes)
 
@@ -149,12 +149,14 @@ def _kernel(context: Context, name: str, dtype: DType) -> tuple[Kernel, int]:
     defines: dict[str, object] = {
         "REAL": "float" if is_single else "double",
         "LITERAL(digits)": "digits##f" if is_single else "digits",
+        "WIDTH": 1,
     }
     file = name
     if name == "pass":
         file = "cpu" if for_cpu else "gpu"
         defines["WIDTH"] = _CPU_LINE_BYTES // 2 // dtype.itemsize if for_cpu else 1
         defines["LARGEST_EVEN_RADIX"] = defines["BATCH"] = _largest_even_radix(context, dtype)
+        defines["LARGEST_PRIME"] = lengths.PRIMES[0]
         defines["TILE"] = longest_row(context, dtype)
 
     def build(size: int) -> Kernel:

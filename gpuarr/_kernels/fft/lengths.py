@@ -6,7 +6,7 @@ import functools
 import itertools
 import math
 
-_PRIMES = (13, 11, 7, 5, 3, 2)
+PRIMES = (31, 29, 23, 19, 17, 13, 11, 7, 5, 3, 2)
 """Those that have a butterfly."""
 
 
@@ -17,7 +17,7 @@ def is_smooth(length: int) -> bool:
 
 
 def fast_length(least: int) -> int:
-    """A length of few stages, from `least` to a fifth more."""
+    """A length of few stages, from `least` to a quarter more."""
     return min(odd << ((least - 1) // odd).bit_length() for odd in (1, 3, 5, 7))
 
 
@@ -41,7 +41,7 @@ def radices(length: int, largest_even: int) -> list[int]:
 
 def _small_factors(length: int) -> list[int]:
     factors = []
-    for prime in _PRIMES:
+    for prime in PRIMES:
         while length % prime == 0:
             factors.append(prime)
             length //= prime

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import math
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -51,12 +50,12 @@ def stages(context: Context, dtype: DType, length: int, largest_even: int, inver
     twiddles = _unit_roots(np.concatenate(powers), length).astype(dtype)
 
     # The stages leave the digits of a frequency reversed. The inverse has the negative frequencies.
-    places = np.arange(math.prod(chosen), dtype=np.uint16).reshape(chosen).T.ravel()
-    frequencies = np.arange(length + 1) * (-1 if inverse else 1) % length
+    places = np.arange(length, dtype=np.uint16).reshape(chosen).T.ravel()
+    frequencies = np.arange(length) * (-1 if inverse else 1) % length
     buffers = (
         _upload(context, np.array(records, np.uint32)),
         _upload(context, twiddles),
-        _upload(context, places[frequencies]),
+        _upload(context, np.append(places[frequencies], np.uint16(length))),
     )
     return Stages(buffers, len(chosen))
 
