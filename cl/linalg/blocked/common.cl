@@ -9,8 +9,6 @@
 #pragma once
 #include "math/types.cl"
 
-#pragma OPENCL FP_CONTRACT ON
-
 #define UNROLL _Pragma("unroll")
 #define SYNCHRONISE barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 
@@ -77,6 +75,9 @@ INLINE value_t reciprocal(value_t x) { return 1 / x; }
 
 #endif
 
+// Not for `times`: once it has contracted `a * b - c * d`, Intel's CPU compiler can get it wrong.
+#pragma OPENCL FP_CONTRACT ON
+
 INLINE value_t minus_product(value_t sum, value_t a, value_t b) {
 #if IS_COMPLEX
     return (value_t)(a.y * b.y + (sum.x - a.x * b.x), -a.y * b.x + (sum.y - a.x * b.y));
@@ -92,7 +93,8 @@ typedef struct {
 } Divisor;
 
 INLINE Divisor divisor_of(value_t x) {
-    const real_t size = largest_part(x), scale = size < SMALL ? RESCUE : size > LARGE ? 1 / RESCUE : 1;
+    const real_t size = largest_part(x);
+    const real_t scale = size < SMALL ? RESCUE : size > LARGE ? 1 / RESCUE : 1;
     const Divisor divisor = {reciprocal(x * scale), scale};
     return divisor;
 }

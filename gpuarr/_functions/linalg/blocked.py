@@ -20,10 +20,10 @@ _LINE_BYTES = 128
 def workspace(like: Array, rows: int, columns: int) -> Array:
     """An unset matrix with contiguous columns, of the dtype and on the device of `like`.
 
-    Columns are an odd number of cache lines apart, so that a row does not fall in one cache set.
+    Long columns are an odd number of cache lines apart, so that a row is not all in one cache set.
     """
     line = _LINE_BYTES // like.dtype.itemsize
-    height = round_up(rows, line) | line
+    height = rows if rows <= 4 * line else round_up(rows, line) | line
     return empty((columns, height), like.dtype, device=like.device).T[:rows]
 
 

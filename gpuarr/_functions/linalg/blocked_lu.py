@@ -10,14 +10,13 @@ import functools
 import numpy as np
 
 from ..._core.array import Array
-from ..._core.write import resident, writing
+from ..._core.write import writing
 from ..._kernels.linalg import blocked as kernels
 from ..creation import empty
 from ..diagonals import diagonal
 from ..ranges import arange
+from ..taking import take
 from .blocked import as_matrix, first_half, multiply, solve_triangular, working_copy
-
-_PANEL = 64
 
 
 class LU:
@@ -48,16 +47,16 @@ class LU:
         """The `x` of `a @ x = b`, for a matrix `b` of the same dtype."""
         x = empty(b.shape, self._factors.dtype, device=b.device)
         if x.size:
-            x[...] = b[self._order]
+            x[...] = take(b, self._order, axis=0, mode="clip")  # "raise" would wait to check.
             solve_triangular(self._factors, x, is_lower=True, has_unit_diagonal=True)
             solve_triangular(self._factors, x, is_lower=False)
         return x
 
     def _factor(self, first: int, last: int) -> None:
         """Factor these columns, which have had the updates from all earlier ones."""
-        if last - first <= _PANEL:
+        if last - first <= kernels.LU_WIDTH:
             return self._factor_panel(first, last)
-        a, middle = self._factors, first + first_half(last - first, _PANEL)
+        a, middle = self._factors, first + first_half(last - first, kernels.LU_WIDTH)
         left, right = slice(first, middle), slice(middle, last)
         self._factor(first, middle)
         solve_triangular(a[left, left], a[left, right], is_lower=True, has_unit_diagonal=True)
@@ -66,8 +65,7 @@ class LU:
 
     def _factor_panel(self, first: int, last: int) -> None:
         a = self._factors
-        with writing(a), writing(self._order) as order:
-            distances = resident(self._distances)
+        with writing(a), writing(self._order) as order, writing(self._distances) as distances:
             kernels.eliminate(as_matrix(a[first:, first:last]), distances, first)
             kernels.swap_rows(as_matrix(a), distances, order, first, last - first)
 

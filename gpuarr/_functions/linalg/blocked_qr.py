@@ -8,11 +8,14 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+import numpy as np
+
 from ..._core.array import Array
 from ..._core.write import writing
 from ..._kernels.linalg import blocked as kernels
 from ..creation import ascontiguousarray, empty, zeros
 from ..diagonals import eye, triu
+from ..selection import where
 from .blocked import (
     as_matrix,
     conjugated,
@@ -24,6 +27,7 @@ from .blocked import (
 )
 
 _BLOCK = 128
+_HEADROOM = 2**40
 
 
 class _Block(NamedTuple):
@@ -58,7 +62,7 @@ class Reflectors:
         return product
 
     def adjoint(self, b: Array) -> Array:
-        """`Q^H @ b` for the whole m x m Q. The rows from p on are what a least-squares fit leaves."""
+        """`Q^H @ b` for the whole m x m Q. Its first p rows are `Q[:, :p]^H @ b`."""
         product = empty(b.shape, self._blocks[0].v.dtype, device=b.device)
         if product.size:
             product[...] = b
@@ -89,7 +93,8 @@ def reduce_tall(a: Array) -> tuple[Array, Reflectors]:
 
 
 def _factor(a: Array, rows_of_r: int) -> tuple[Array, Reflectors]:
-    work, (rows, columns), count = working_copy(a), a.shape, min(a.shape)
+    scales = _column_scales(a)
+    work, (rows, columns), count = working_copy(a * scales), a.shape, min(a.shape)
     blocks = []
     for first in range(0, count, _BLOCK):
         last = min(first + _BLOCK, count)
@@ -100,11 +105,19 @@ def _factor(a: Array, rows_of_r: int) -> tuple[Array, Reflectors]:
         if last < columns:
             block.apply(work[first:, last:], adjoint=True)
         blocks.append(block)
-    return ascontiguousarray(triu(work[:rows_of_r])), Reflectors(blocks)
+    return ascontiguousarray(triu(work[:rows_of_r] * (1 / scales))), Reflectors(blocks)
+
+
+def _column_scales(a: Array) -> Array:
+    """Powers of two that keep long sums over a column in range. They do not change Q."""
+    sizes, limits = abs(a).max(axis=0), np.finfo(a.dtype)
+    up, one = limits.dtype.type(_HEADROOM), limits.dtype.type(1)
+    small, large = limits.smallest_normal * up, limits.max / up
+    return where(sizes < small, up, where(sizes > large, one / up, one))
 
 
 def _factor_block(a: Array, v: Array, s: Array) -> None:
-    """Leave R in the upper triangle of `a`, and fill the zeroed `v` and the upper triangle of `s`."""
+    """Leave R in the upper triangle of `a`. Fill the zeroed `v`, and the upper triangle of `s`."""
     columns = a.shape[1]
     if columns <= kernels.HOUSEHOLDER_WIDTH:
         return _factor_panel(a, v, s)

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from ..._runtime.context import Buffer, Context
     from ..._runtime.programs import Kernel
 
-HOUSEHOLDER_WIDTH = 16
-"""The most columns that `householder` takes."""
+LU_WIDTH, HOUSEHOLDER_WIDTH = 64, 16
+"""The most columns of a panel."""
 
 _STRIP = 8
 _MAX_ITEMS = 256
@@ -24,7 +24,7 @@ _GPU_SIDES = 8
 _CPU_SIDE_BYTES = 256  # Half of the registers of AVX2.
 _CPU_UPDATE_COLUMNS, _GPU_UPDATE_COLUMNS = 32, 2
 _CPU_CHUNK = 1024
-_SWAP_COLUMNS = 32
+_CPU_SWAP_COLUMNS, _GPU_SWAP_COLUMNS = 256, 8
 _HOUSEHOLDER_ROWS = 1024  # Fewer than these do not repay a group.
 _VIEW = struct.Struct("5q")
 
@@ -93,9 +93,10 @@ def eliminate(panel: Matrix, distances: Buffer, first_distance: int) -> None:
 
 def swap_rows(a: Matrix, distances: Buffer, order: Buffer, first: int, width: int) -> None:
     """Repeat the swaps of a panel's columns in the other columns, and in `order`."""
-    built = _build(a.context, a.dtype, "lu_swap", "lu_swap", _SWAP_COLUMNS)
-    sizes = map(np.int32, (first, width, _SWAP_COLUMNS))
-    built.launch(ceil_div(a.columns, _SWAP_COLUMNS), *a.arguments, distances, order, *sizes)
+    built = _build(a.context, a.dtype, "lu_swap", "lu_swap", 2 * LU_WIDTH, PANEL=LU_WIDTH)
+    chunk = _CPU_SWAP_COLUMNS if a.context.capabilities.cpu_kernels else _GPU_SWAP_COLUMNS
+    sizes = map(np.int32, (first, width, chunk))
+    built.launch(ceil_div(a.columns, chunk), *a.arguments, distances, order, *sizes)
 
 
 def householder(panel: Matrix, v: Matrix, s: Matrix) -> None:
