@@ -20,7 +20,7 @@ INLINE void run_wide(const Geometry *geometry, const index_t first OPERAND_PARAM
     const Position start = locate(geometry, RANK, first);
     Inputs in[PER_ITEM];
     // The compiler drops the narrow loads that the wide ones replace.
-    EACH_ELEMENT in[e] = fetch(move_inner(start, geometry, e) OPERANDS);
+    EACH_ELEMENT fetch(&in[e], move_inner(start, geometry, e) OPERANDS);
 #define LOAD_WIDE(name, dtype, view, word)                            \
     {                                                                 \
         PACK(dtype, word) pack;                                       \
@@ -30,7 +30,7 @@ INLINE void run_wide(const Geometry *geometry, const index_t first OPERAND_PARAM
     WIDE_LOADS(LOAD_WIDE)
 
     PACK(STORED, WIDE_STORE) pack;
-    EACH_ELEMENT pack.element[e] = JOIN(store_, STORED)(evaluate(in[e], false).stored);
+    EACH_ELEMENT pack.element[e] = JOIN(store_, STORED)(evaluate(&in[e], false).stored);
     *(__global WIDE_STORE *)(destination + start.at[0]) = pack.whole;
 }
 #endif
@@ -42,10 +42,10 @@ INLINE void run_narrow(const Work *work, const index_t first OPERAND_PARAMETERS)
     EACH_ELEMENT {
         const index_t linear = first + e * GROUP_SIZE;
         position[e] = locate(&work->geometry, RANK, linear);
-        if (linear < work->count) in[e] = fetch(position[e] OPERANDS);
+        if (linear < work->count) fetch(&in[e], position[e] OPERANDS);
     }
     EACH_ELEMENT {
-        if (first + e * GROUP_SIZE < work->count) STORE(position[e], evaluate(in[e], false));
+        if (first + e * GROUP_SIZE < work->count) STORE(position[e], evaluate(&in[e], false));
     }
 }
 

@@ -12,7 +12,7 @@
 typedef struct {
     int row, column;
     int slot;  // In local memory, where rows are padded by one against bank conflicts.
-    int is_inside;  // A bool would leave padding; see MEMBER.
+    bool is_inside;
     Position position;
 } Cell;
 
@@ -41,7 +41,7 @@ void elementwise(WORK_PARAMETER OPERAND_PARAMETERS) {
     Inputs in[PER_ITEM];
     EACH_ELEMENT {
         const Cell cell = find_cell(&work, &tile, e, false);
-        if (cell.is_inside) in[e] = fetch(cell.position OPERANDS);
+        if (cell.is_inside) fetch(&in[e], cell.position OPERANDS);
     }
 
 #define STAGE(name, dtype, view)                                                              \
@@ -60,6 +60,6 @@ void elementwise(WORK_PARAMETER OPERAND_PARAMETERS) {
         const Cell cell = find_cell(&work, &tile, e, false);
 #define UNSTAGE(name, dtype, view) in[e].name = load_##dtype(staged_##name[cell.slot]);
         STAGED_LOADS(UNSTAGE)
-        if (cell.is_inside) STORE(cell.position, evaluate(in[e], false));
+        if (cell.is_inside) STORE(cell.position, evaluate(&in[e], false));
     }
 }

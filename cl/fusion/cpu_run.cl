@@ -5,6 +5,12 @@
 #pragma once
 #include "fusion/expression.cl"
 
+INLINE Outputs evaluate_at(const Position position, const bool fast OPERAND_PARAMETERS) {
+    Inputs in;
+    fetch(&in, position OPERANDS);
+    return evaluate(&in, fast);
+}
+
 // Iterations are independent: an input that overlaps the destination is the same view of it.
 #ifdef HAS_LONG_CHAINS
 #define VECTORISE _Pragma("clang loop vectorize(assume_safety) vectorize_width(16)")
@@ -20,7 +26,7 @@ INLINE bool needs_slow_form(const Geometry *geometry, const Position start,
 #if HAS_TWO_SPEEDS
     VECTORISE
     for (index_t i = 0; i < length; i++)
-        is_hard |= evaluate(fetch(move_inner(start, geometry, i) OPERANDS), true).is_hard;
+        is_hard |= evaluate_at(move_inner(start, geometry, i), true OPERANDS).is_hard;
 #endif
     return is_hard;
 }
@@ -29,7 +35,7 @@ INLINE bool needs_slow_form(const Geometry *geometry, const Position start,
 #define RUN_AT_SPEED(fast, geometry, start, length, visit)            \
     for (index_t i = 0; i < length; i++) {                            \
         const Position position = move_inner(start, geometry, i);     \
-        const Outputs out = evaluate(fetch(position OPERANDS), fast); \
+        const Outputs out = evaluate_at(position, fast OPERANDS);     \
         STORE(position, out);                                         \
         visit(i, out);                                                \
     }

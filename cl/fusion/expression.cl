@@ -42,30 +42,30 @@ typedef struct {
 #define SCALAR_FIELD LOAD_FIELD
 #define INDEX_FIELD LOAD_FIELD
 #define TABLE_FIELD(dtype) dtype##_table
-#define FIELD(kind, name, dtype, view) MEMBER(kind##_FIELD(dtype), name)
+#define FIELD(kind, name, dtype, view) kind##_FIELD(dtype) name;
     INPUTS(FIELD)
 } Inputs;
 
 typedef struct {
 #ifdef STORED
-    MEMBER(JOIN(STORED, _t), stored)
+    JOIN(STORED, _t) stored;
 #endif
 #ifdef REDUCED
-    MEMBER(JOIN(REDUCED, _t), reduced)
+    JOIN(REDUCED, _t) reduced;
 #endif
-    MEMBER(long, index)  // For argmin and argmax, and for the skeletons in cl/indexing.
-    MEMBER(int, is_hard)
+    long index;  // For argmin and argmax, and for the skeletons in cl/indexing.
+    int is_hard;
 } Outputs;
 
-INLINE Inputs fetch(const Position position OPERAND_PARAMETERS) {
-    Inputs in;
+// Mesa 22.3 garbles a struct of mixed or narrow members when it is assigned or passed by value.
+// So the GPU skeletons pass such structs by pointer, and fill them member by member.
+INLINE void fetch(Inputs *in, const Position position OPERAND_PARAMETERS) {
 #define FETCH_LOAD(name, dtype, view) load_##dtype(name[position.at[view]])
 #define FETCH_SCALAR(name, dtype, view) name
 #define FETCH_TABLE FETCH_SCALAR
 #define FETCH_INDEX(name, dtype, view) name + position.at[view]
-#define FETCH(kind, name, dtype, view) in.name = FETCH_##kind(name, dtype, view);
+#define FETCH(kind, name, dtype, view) in->name = FETCH_##kind(name, dtype, view);
     INPUTS(FETCH)
-    return in;
 }
 
 // On a CPU, sin and its relatives have a form that vectorises but is wrong for a few hard
@@ -73,7 +73,7 @@ INLINE Inputs fetch(const Position position OPERAND_PARAMETERS) {
 #define TWO_SPEED(function, x) \
     (fast ? (out.is_hard |= function##_is_hard(x), function##_fast(x)) : function(x))
 
-INLINE Outputs evaluate(const Inputs in, const bool fast) {
+INLINE Outputs evaluate(const Inputs *in, const bool fast) {
     Outputs out;
     out.is_hard = 0;
     out.index = 0;

@@ -7,6 +7,18 @@
 #define EACH_ELEMENT _Pragma("unroll") for (int e = 0; e < BATCH; e++)
 #define TILE (GROUP_SIZE * BATCH)
 
+// Member by member; see `fetch`.
+INLINE void evaluate_into(Outputs *to, const Inputs *in) {
+    const Outputs out = evaluate(in, false);
+#ifdef STORED
+    to->stored = out.stored;
+#endif
+#ifdef REDUCED
+    to->reduced = out.reduced;
+#endif
+    to->index = out.index;
+}
+
 // The elements `origin + stride * n`, for n = first, first + apart, ... Those past `last` repeat
 // it, so that no load needs a branch.
 INLINE void evaluate_batch(Outputs *out, const Geometry *geometry, const index_t origin,
@@ -15,9 +27,9 @@ INLINE void evaluate_batch(Outputs *out, const Geometry *geometry, const index_t
     Inputs in[BATCH];
     EACH_ELEMENT {
         const index_t linear = origin + stride * min(first + e * apart, last);
-        in[e] = fetch(locate(geometry, RANK, linear) OPERANDS);
+        fetch(&in[e], locate(geometry, RANK, linear) OPERANDS);
     }
-    EACH_ELEMENT out[e] = evaluate(in[e], false);
+    EACH_ELEMENT evaluate_into(&out[e], &in[e]);
 }
 
 // A tile of `count` elements from `origin` on. Neighbouring items take neighbouring elements, and

@@ -20,11 +20,12 @@
 __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
 void update(WORK_PARAMETER, __global const long *offsets TOTALS_PARAMETER OPERAND_PARAMETERS) {
     const Work work = PASSED_WORK;
+    Inputs in;
 #if CPU_KERNELS
     for (index_t i = 0; i < work.count; i++) {
-        Inputs in = fetch(locate(&work.geometry, RANK, i) OPERANDS);
+        fetch(&in, locate(&work.geometry, RANK, i) OPERANDS);
         in.input0 = LOAD_DESTINATION(offsets[i]);
-        STORE_DESTINATION(offsets[i], evaluate(in, false).stored);
+        STORE_DESTINATION(offsets[i], evaluate(&in, false).stored);
     }
 #else
     index_t i = get_global_id(0);
@@ -32,7 +33,7 @@ void update(WORK_PARAMETER, __global const long *offsets TOTALS_PARAMETER OPERAN
     const long offset = offsets[i];
     JOIN(STORED, _t) so_far = LOAD_DESTINATION(offset);
     for (; i < work.count && offsets[i] == offset; i++) {
-        Inputs in = fetch(locate(&work.geometry, RANK, i) OPERANDS);
+        fetch(&in, locate(&work.geometry, RANK, i) OPERANDS);
         in.input0 = so_far;
 #ifdef CHUNK
         if (i % CHUNK == 0 && i + CHUNK <= work.count && offsets[i + CHUNK - 1] == offset) {
@@ -40,7 +41,7 @@ void update(WORK_PARAMETER, __global const long *offsets TOTALS_PARAMETER OPERAN
             i += CHUNK - 1;
         }
 #endif
-        so_far = evaluate(in, false).stored;
+        so_far = evaluate(&in, false).stored;
     }
     STORE_DESTINATION(offset, so_far);
 #endif

@@ -19,14 +19,6 @@
 #define JOIN_TOKENS(a, b) a##b
 #define JOIN(a, b) JOIN_TOKENS(a, b)
 
-// A struct that is assigned, passed or returned must have no padding on some drivers. Where its
-// members differ in size, MEMBER declares them, and fills each up to twice the widest type.
-#if COPIES_PADDED_STRUCTS
-#define MEMBER(type, name) type name;
-#else
-#define MEMBER(type, name) type name, name##_filler[(HAS_FLOAT64 ? 32 : 16) / sizeof(type) - 1];
-#endif
-
 #define DECLARE_DTYPE(code, type)                 \
     typedef type code##_t;                        \
     typedef type code##_stored;                   \

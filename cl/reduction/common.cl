@@ -33,14 +33,12 @@ typedef struct {
 } Work;
 
 typedef struct {
-    MEMBER(value_t, value)
-    MEMBER(long, index)
+    value_t value;
+    long index;
 } Partial;
 
 INLINE Partial partial(const value_t value, const long index) {
-    Partial made;
-    made.value = value;
-    made.index = index;
+    const Partial made = {value, index};
     return made;
 }
 
@@ -49,21 +47,30 @@ INLINE Partial partial(const value_t value, const long index) {
 #define INDICES_PARAMETER , __global long *indices
 
 // NaN beats every number, and the first of equals wins.
-INLINE Partial combine(const Partial a, const Partial b) {
-    const int a_is_nan = JOIN(isnan_, REDUCED)(a.value), b_is_nan = JOIN(isnan_, REDUCED)(b.value);
-    const int a_wins = (a_is_nan | BEATS(a.value, b.value)) & !b_is_nan;
-    const int b_wins = (b_is_nan | BEATS(b.value, a.value)) & !a_is_nan;
-    const int takes_b = b_wins | (!a_wins & (b.index < a.index));
-    return partial(takes_b ? b.value : a.value, takes_b ? b.index : a.index);
+INLINE void merge(Partial *total, const value_t value, const long index) {
+    const value_t held = total->value;
+    const int held_is_nan = JOIN(isnan_, REDUCED)(held), is_nan = JOIN(isnan_, REDUCED)(value);
+    const int loses = (held_is_nan | BEATS(held, value)) & !is_nan;
+    const int wins = (is_nan | BEATS(value, held)) & !held_is_nan;
+    const long held_index = total->index;
+    const int replaces = wins | (!loses & (index < held_index));
+    total->value = replaces ? value : held;
+    total->index = replaces ? index : held_index;
 }
 #else
 #define WITH_INDEX(code)
 #define INDICES_PARAMETER
 
-INLINE Partial combine(const Partial a, const Partial b) {
-    return partial(COMBINE(a.value, b.value), 0);
+INLINE void merge(Partial *total, const value_t value, const long index) {
+    total->value = COMBINE(total->value, value);
 }
 #endif
+
+// `merge` by value, which the GPU skeleton must avoid; see `fetch`.
+INLINE Partial combine(Partial a, const Partial b) {
+    merge(&a, b.value, b.index);
+    return a;
+}
 
 #define NO_INDEX LONG_MAX
 

@@ -12,25 +12,24 @@
         Inputs in[batch];                                                  \
         _Pragma("unroll") for (int e = 0; e < batch; e++) {                \
             position[e] = locate(geometry, RANK, linear + e * step);       \
-            if (exists) in[e] = fetch(position[e] OPERANDS);               \
+            if (exists) fetch(&in[e], position[e] OPERANDS);               \
         }                                                                  \
         _Pragma("unroll") for (int e = 0; e < batch; e++) {                \
             if (exists) {                                                  \
-                const Outputs out = evaluate(in[e], false);                \
+                const Outputs out = evaluate(&in[e], false);               \
                 STORE(position[e], out);                                   \
-                total = combine(total, partial(out.reduced, out.index));   \
+                merge(total, out.reduced, out.index);                      \
             }                                                              \
         }                                                                  \
     }
 
 // Reduces `count` elements, `step` apart. All loads of a batch are in flight together.
-INLINE Partial accumulate(const Geometry *geometry, index_t linear, const index_t step, int count,
-                          Partial total OPERAND_PARAMETERS) {
+INLINE void accumulate(const Geometry *geometry, index_t linear, const index_t step, int count,
+                       Partial *total OPERAND_PARAMETERS) {
 #pragma unroll 1
     for (; count >= UNROLL; count -= UNROLL, linear += UNROLL * step) ACCUMULATE(UNROLL, true)
 #pragma unroll 1
     for (; count > 0; count -= TAIL, linear += TAIL * step) ACCUMULATE(TAIL, e < count)
-    return total;
 }
 
 __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
@@ -49,9 +48,8 @@ void reduce(WORK_PARAMETER RESULT_PARAMETERS OPERAND_PARAMETERS) {
     Partial total = partial(identity, NO_INDEX);
     if (has_result && first < work.size.reduced) {
         const index_t left = quotient(work.size.reduced - first - 1, work.lane_numbering.reduced) + 1;
-        total = accumulate(&work.geometry, linear_index(&work, outer, first, inner),
-                           work.lanes.reduced * work.size.inner, min(left, work.depth),
-                           total OPERANDS);
+        accumulate(&work.geometry, linear_index(&work, outer, first, inner),
+                   work.lanes.reduced * work.size.inner, min(left, work.depth), &total OPERANDS);
     }
 
     // In each round, the upper lanes publish their totals and the lower ones take them.
@@ -59,8 +57,10 @@ void reduce(WORK_PARAMETER RESULT_PARAMETERS OPERAND_PARAMETERS) {
         const int kept = (live + 1) / 2;
         if (lane.reduced >= kept && lane.reduced < live) SET_LANE(item, total)
         barrier(CLK_LOCAL_MEM_FENCE);
-        if (has_result && lane.reduced + kept < live)
-            total = combine(total, GET_LANE(item + kept * work.lanes.inner));
+        if (has_result && lane.reduced + kept < live) {
+            const Partial upper = GET_LANE(item + kept * work.lanes.inner);
+            merge(&total, upper.value, upper.index);
+        }
         live = kept;
     }
     if (has_result && lane.reduced == 0)

@@ -75,7 +75,7 @@ def _has_two_speeds(step: Step) -> bool:
 
 def _value(step: Step, formula: Formula, two_speed: bool) -> str:
     if step.name in INPUT_KINDS:
-        return f"in.input{step.arguments[0]}"
+        return f"in->input{step.arguments[0]}"
     arguments = ", ".join(f"v{position}" for position in step.arguments)
     dtypes = [formula.steps[position].dtype for position in step.arguments]
     if step.name == CAST:

@@ -72,11 +72,6 @@ class Capabilities:
         return self.platform != "Apple"
 
     @property
-    def copies_padded_structs(self) -> bool:
-        """Mesa 22.3 can lose the contents when a kernel copies a struct that has padding."""
-        return self.platform != "rusticl"
-
-    @property
     def fingerprint(self) -> str:
         """Changes when compiled programs or tuning results stop being valid."""
         # Apple never changes its driver version, so the platform version is needed too.

@@ -46,7 +46,6 @@ def outline(files: Sequence[str], defines: Mapping[str, object]) -> str:
 def device_defines(device: Capabilities) -> dict[str, object]:
     """What every program of ours is told about its device."""
     return {
-        "COPIES_PADDED_STRUCTS": device.copies_padded_structs,
         "CPU_KERNELS": device.cpu_kernels,
         "HAS_FLOAT64": device.has_float64,
         "HAS_FMA": device.has_fma,
