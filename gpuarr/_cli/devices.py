@@ -35,7 +35,7 @@ def devices(measure: bool) -> None:
     default, complaint = _default()
     for index, each in enumerate(usable):
         facts = {"select with": f"--device {selection.spec_for(index, records)}"}
-        facts |= _facts(each._capabilities)
+        facts |= facts_of(each._capabilities)
         if measure:
             facts |= _rates(each)
         _print(console, f"{index}  {each.name}", "default" if each is default else "", facts)
@@ -65,7 +65,7 @@ def _print(console: Console, title: str, remark: str, facts: dict[str, str]) -> 
     console.print()
 
 
-def _facts(device: Capabilities) -> dict[str, str]:
+def facts_of(device: Capabilities) -> dict[str, str]:
     features = {
         "float64": device.has_float64,
         "exact float32 divide and sqrt": device.exact_divide_sqrt,

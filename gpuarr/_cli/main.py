@@ -14,6 +14,7 @@ from .accuracy import accuracy
 from .bench.command import bench
 from .check import check
 from .devices import devices
+from .selftest.command import selftest
 from .tune import tune
 
 
@@ -55,4 +56,5 @@ main.add_command(accuracy)
 main.add_command(bench)
 main.add_command(check)
 main.add_command(devices)
+main.add_command(selftest)
 main.add_command(tune)

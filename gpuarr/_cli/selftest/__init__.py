@@ -1,0 +1,1 @@
+"""`gpuarr selftest`."""

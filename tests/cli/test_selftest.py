@@ -1,0 +1,179 @@
+"""`gpuarr selftest`. Its child process imports this module, to run the planted checks."""
+
+import getpass
+import os
+import re
+import signal
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from planted import plant
+from processes import run_python
+
+import gpuarr as ga
+from gpuarr._cli.selftest import catalogue, report, worker
+from gpuarr._cli.selftest.checks import elementwise
+from gpuarr._cli.selftest.outcome import Outcome, run_check
+
+
+def good(trial):
+    elementwise.contiguous(trial)
+
+
+def wrong_kernel(trial):
+    plant("math/real.cl", "return x + y;", "return x > 9 ? x : x + y;")
+    elementwise.contiguous(trial)
+
+
+def build_failure(trial):
+    plant("math/real.cl", "return x * y;", "return x * misspelt;")
+    elementwise.float16(trial)
+
+
+def crash(trial):
+    os.write(2, f"driver: cannot go on with {Path.home() / 'kernel.so'}\n".encode())
+    os.kill(os.getpid(), signal.SIGKILL)
+
+
+def hang(trial):
+    time.sleep(600)
+
+
+def nothing(trial):
+    pass
+
+
+def interrupt(trial):
+    os.kill(os.getppid(), signal.SIGINT)
+    time.sleep(600)
+
+
+@pytest.fixture
+def selftest(command, monkeypatch):
+    """Runs the command on these checks alone."""
+
+    def selftest(*checks, options=()):
+        monkeypatch.setattr(catalogue, "GROUPS", {"test": checks})
+        return command("selftest", *options)
+
+    return selftest
+
+
+def statuses(text):
+    return re.findall(r"^\w+: .*? (ok|skipped|[A-Z]{4,}|NOT RUN) +[\d.]+ s", text, re.MULTILINE)
+
+
+def outcome_of(function):
+    return run_check(catalogue.Check("test", function))
+
+
+@pytest.mark.slow
+def test_a_good_device_passes_every_check():
+    child = run_python("-m", "gpuarr", "selftest")
+    assert (child.returncode, child.stderr) == (0, ""), child.stdout
+    assert len(statuses(child.stdout)) == len(catalogue.checks_in(()))
+    assert statuses(child.stdout).count("skipped") <= (1 if ga.current_device().has_float64 else 7)
+
+
+def test_the_report_of_one_group(command):
+    result = command("selftest", " Scan")
+    assert result.exit_code == 0, result.output
+    lines = result.stdout.splitlines()
+    assert lines[0] == "gpuarr selftest, report format 1"
+    facts = dict(line.split(maxsplit=1) for line in lines[2 : lines.index("", 2)])
+    assert facts["device"] == ga.current_device().name
+    assert re.fullmatch(
+        rf"gpuarr {ga.__version__}, Python 3\S+, numpy {re.escape(np.__version__)}, pyopencl \S+",
+        facts["software"],
+    )
+    assert facts.keys() >= {"system", "driver", "memory", "limits", "kernels"}
+    assert re.fullmatch(r"PASSED in \d+ s: 3 ok\.", lines[-1])
+
+
+def test_faults_are_reported_and_the_other_checks_run(selftest):
+    result = selftest(wrong_kernel, build_failure, crash, good)
+    assert result.exit_code == 1
+    text = result.stdout
+    assert statuses(text) == ["WRONG", "ERROR", "CRASH", "ok"]
+    assert re.search(r"float32 \(3000017,\).*: [\d,]+ wrong; \[\d+\] is \S+, not \S+", text)
+    assert re.search(r"BuildError\n(    .*\n)*    .*misspelt", text)
+    assert "SIGKILL\n    driver: cannot go on with ~/kernel.so\n" in text
+    assert text.endswith(" s: 1 WRONG, 1 ERROR, 1 CRASH, 1 ok.\n")
+
+
+def test_hangs_end_the_run_only_when_they_come_in_a_row(selftest, monkeypatch):
+    monkeypatch.setattr(worker, "_MOST_HANGS", 2)
+    result = selftest(hang, nothing, hang, hang, nothing, options=("--timeout", 1))
+    assert result.exit_code == 1
+    assert statuses(result.stdout) == ["HANG", "ok", "HANG", "HANG", "NOT RUN"]
+
+
+def test_an_interrupted_run_keeps_its_report(selftest):
+    result = selftest(nothing, interrupt, nothing)
+    assert result.exit_code == 1
+    assert re.search(r"interrupted\n\nFAILED in \d+ s: 1 ok, 2 NOT RUN\.\n$", result.stdout)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "advice"),
+    [
+        (["sorts"], 2, "'sort'"),
+        (["--timeout", 0], 2, "--timeout"),
+        (["--device", "no such thing"], 1, "These exist"),
+    ],
+)
+def test_bad_arguments(command, arguments, status, advice):
+    result = command("selftest", *arguments)
+    assert (result.exit_code, result.stdout) == (status, "")
+    assert advice in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("got", "same", "near"),
+    [
+        (np.float32([1, 2]), "ok", "ok"),
+        (np.float32([1, 2 + 2**-22]), "WRONG", "ok"),
+        (np.float32([1, 2.001]), "WRONG", "WRONG"),
+        (np.float32([1, np.nan]), "WRONG", "WRONG"),
+        (np.float32([[1, 2]]), "ERROR", "ERROR"),
+    ],
+)
+def test_comparisons(got, same, near):
+    want = np.float32([1, 2])
+    assert outcome_of(lambda trial: trial.same("x", got, want)).status == same
+    assert outcome_of(lambda trial: trial.near("x", got, want, bound=2)).status == near
+
+
+def test_a_device_without_float64_skips_those_checks(masked):
+    with masked(has_float64=False):
+        assert outcome_of(catalogue.maths.float64) == Outcome("skipped", "no float64")
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("/srv/ada/.cache/k.cl:3: error", "~/.cache/k.cl:3: error"),
+        ("/home/other/x.cl and /Users/A B/y.cl", "~/x.cl and ~/y.cl"),
+        (r"C:\Users\ADALOV~1\AppData\k.cl", r"~\AppData\k.cl"),
+        ("/tmp/cache_Ada/k.cl is adapted", "/tmp/cache_USER/k.cl is adapted"),
+    ],
+)
+def test_messages_do_not_name_the_user(monkeypatch, text, shown):
+    monkeypatch.setenv("HOME", "/srv/ada")
+    monkeypatch.setattr(getpass, "getuser", lambda: "ada")
+    assert report.result(Outcome("ERROR", "", text), 0, []).endswith(f"\n    {shown}")
+
+
+def test_long_logs_are_cut_and_not_repeated():
+    outcome = Outcome("ERROR", "BuildError", "\n".join(f"\x1b[1mline {n}" for n in range(500)))
+    lines = report.result(outcome, 0, []).splitlines()
+    assert (len(lines), lines[1], lines[-1]) == (37, "    line 0", "    line 499")
+    assert report.result(outcome, 0, [outcome]).endswith("BuildError\n    As above.")
+
+
+def test_the_manual_lists_the_groups():
+    manual = (Path(__file__).parents[2] / "docs/cli.md").read_text("utf-8")
+    (row,) = re.findall(r"^\| `GROUP` \|(.*)", manual, re.MULTILINE)
+    assert re.findall(r"`(\w+)`", row) == list(catalogue.GROUPS)
