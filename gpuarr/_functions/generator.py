@@ -5,7 +5,6 @@ from __future__ import annotations
 import functools
 import math
 import operator
-import threading
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -19,6 +18,7 @@ from .._core.node import position
 from .._core.operations import Operation, apply, common_context, deferred
 from .._core.write import check_writable
 from .._kernels.types import DType, code
+from .._runtime import fork
 from .creation import ShapeLike, asarray, checked_shape, empty
 from .cumulative import cumsum
 from .searching import searchsorted
@@ -36,7 +36,7 @@ Size = ShapeLike | None
 _UINT64 = np.dtype(np.uint64)
 _WHOLE_WEIGHT = 2.0**62
 _SPARSE_POPULATION = 1 << 16
-_lock = threading.Lock()
+_lock = fork.new_lock()
 
 
 class Generator:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import threading
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
@@ -14,6 +13,7 @@ from .._core import dtypes, host
 from .._core.array import Array
 from .._core.footprint import Footprint, address
 from .._core.mirror import Mirror
+from .._runtime import fork
 from .._runtime.device import context_for, is_device_chosen
 from .creation import empty
 
@@ -44,7 +44,7 @@ class _Region:
 
 # As in OpenACC, all threads see one table. It is locked while a region's transfers run, so that
 # no thread finds an array that is half uploaded.
-_lock = threading.RLock()
+_lock = fork.new_lock()
 _mirrors: list[Mirror] = []
 _entries: dict[tuple[object, ...], _Entry] = {}
 """Recent lookups, each by the host array's identity and by its address, which is slower to get."""

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+import atexit
 import functools
 import itertools
 import os
 import sys
-import threading
 from collections.abc import Iterator
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any
 
-from . import selection, settings
+from . import fork, selection, settings
 from .errors import NoDeviceError
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 # touch a driver.
 
 _entered: ContextVar[tuple[Device, ...]] = ContextVar("gpuarr devices", default=())
-_lock = threading.RLock()
+_lock = fork.new_lock(delays_fork=True)  # A child must not find a driver half started.
 
 
 class Device:
@@ -96,9 +96,10 @@ class Device:
     @property
     def _context(self) -> Context:
         if self._opened is None:
-            from .context import Context
-
             with _lock:
+                from . import endings  # noqa: F401  It sets up its handlers.
+                from .context import Context
+
                 if self._opened is None:
                     handle, queue = self._found.handle, self._adopted_queue
                     self._opened = Context(handle, self._capabilities, self, queue)
@@ -155,14 +156,15 @@ def context_for(spec: str | int | Device | None) -> Context:
 
 def unusable_devices() -> list[Device]:
     """Devices with a problem, once for each driver that offers them."""
-    broken = (each for each in _discovered() if each._problem)
+    broken = (each for each in _discovered() if _problem_of(each))
     return list({(each._found.hardware, each._capabilities): each for each in broken}.values())
 
 
 def _adopt(queue: Any) -> Device:
-    from . import context, foreign
-
     with _lock:
+        fork.start_drivers()
+        from . import context, foreign
+
         foreign.check_queue(queue)
         opened = context.by_queue.get(queue.int_ptr)
         opened = opened or Device(foreign.device_of(queue), queue)._context
@@ -182,13 +184,18 @@ def _discover_once() -> list[Device]:
     return [Device(found) for found in ranked]
 
 
+def _problem_of(device: Device) -> str | None:
+    with _lock:
+        return device._problem
+
+
 def _usable(pattern: str) -> Iterator[Device]:
     """Lazy, so that choosing a GPU never waits for the trial of PoCL."""
     seen = set()
     for each in _discovered():
         hardware = each._found.hardware
         wanted = hardware not in seen and selection.matches(pattern, each._capabilities)
-        if wanted and not each._problem:
+        if wanted and not _problem_of(each):
             seen.add(hardware)
             yield each
 
@@ -211,3 +218,11 @@ def _select(spec: str, origin: str) -> Device:
         lines = [selection.nothing_found(sys.platform)]
     lines += [f"Unusable: {each.name}. {each._problem}" for each in unusable_devices()]
     raise NoDeviceError("\n".join(lines))
+
+
+@atexit.register  # On import, so that it follows the handlers of a program that uses gpuarr.
+def _shut_down() -> None:
+    if fork.has_drivers and not fork.is_cut_off:
+        from . import endings
+
+        endings.shut_down()

@@ -10,6 +10,7 @@ from typing import Any
 
 import pyopencl as cl
 
+from . import fork, other_caches
 from .capabilities import Capabilities, describe, obstacle
 
 _QUERIES = (
@@ -59,7 +60,9 @@ def discover() -> list[Found]:
     # PoCL otherwise compiles each kernel again for small and for large grids, at launch, and
     # leaves those builds out of the binaries that we cache.
     os.environ.setdefault("POCL_WORK_GROUP_SPECIALIZATION", "0")
-    return [found for platform in _or_none(cl.get_platforms) for found in _devices_of(platform)]
+    fork.start_drivers()
+    with other_caches.pocl_folder():
+        return [found for each in _or_none(cl.get_platforms) for found in _devices_of(each)]
 
 
 def examine(handle: Any) -> Found:

@@ -1,5 +1,8 @@
 """The exceptions that users see in place of the driver's."""
 
+import contextlib
+from collections.abc import Iterator
+
 
 class NoDeviceError(RuntimeError):
     """No usable OpenCL device matches the request."""
@@ -35,6 +38,22 @@ _OUT_OF_MEMORY = {-4, -6}  # MEM_OBJECT_ALLOCATION_FAILURE, OUT_OF_HOST_MEMORY
 _LOST = {-2, -5, -14, -34, -36, -9999}
 
 
+def is_about_the_device(error: Exception) -> bool:
+    """Whether a pyopencl error would have met any other request too."""
+    return getattr(error, "code", None) in _OUT_OF_MEMORY | _LOST
+
+
+@contextlib.contextmanager
+def translated(device_name: str) -> Iterator[None]:
+    """For calls to the driver where a microsecond does not count. Also a decorator."""
+    import pyopencl
+
+    try:
+        yield
+    except pyopencl.Error as error:
+        raise translate(error, device_name) from None
+
+
 def translate(error: Exception, device_name: str) -> Exception:
     """Return the exception to raise for a pyopencl error."""
     code = getattr(error, "code", None)
@@ -44,6 +63,8 @@ def translate(error: Exception, device_name: str) -> Exception:
         )
     if code in _LOST:
         return DeviceLostError(
-            f"{device_name} stopped working ({error}). Restart the process to use it again."
+            f"{device_name} stopped working ({error}), and its arrays are lost. Restart the "
+            "process to use it again. The usual causes are a kernel of your own that leaves its "
+            "arrays, which `gpuarr check` finds, and one that runs for seconds on a display's GPU."
         )
     return RuntimeError(f"The driver of {device_name} refused a call: {error}")

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+from . import fork
+
 if TYPE_CHECKING:
     from .context import Context
 
@@ -26,3 +28,6 @@ class Evaluation:
     def done(self) -> bool:
         """Whether the work has finished."""
         return all(context.is_done(event) for context, event in self._events.items())
+
+
+fork.leak_in_child(Evaluation, "_events")

@@ -8,12 +8,15 @@ import pyopencl as cl
 import pyopencl.array
 
 from .discovery import Found, examine
-from .errors import NoDeviceError
+from .errors import NoDeviceError, translated
 
 if TYPE_CHECKING:
     from .context import Buffer, Context
 
+_translated = translated("The device")
 
+
+@_translated
 def check_queue(queue: object) -> None:
     if not isinstance(queue, cl.CommandQueue):
         raise TypeError(f"A device adopts a pyopencl.CommandQueue, not a {type(queue).__name__}.")
@@ -24,6 +27,7 @@ def check_queue(queue: object) -> None:
         )
 
 
+@_translated
 def device_of(queue: Any) -> Found:
     found = examine(queue.device)
     if found.problem:
@@ -40,25 +44,30 @@ def check_array(array: object) -> None:
         raise TypeError("The pyopencl array is in shared virtual memory. gpuarr needs a buffer.")
 
 
+@_translated
 def wait_for_other_queues(context: Context, array: Any) -> None:
     for event in array.events:
         if event.command_queue != context.queue:
             context.wait(event)
 
 
+@_translated
 def whole_buffer(buffer: Buffer) -> tuple[Buffer, int]:
     """The buffer that a sub-buffer is part of and its offset there, so that aliases are known."""
     parent = buffer.get_info(cl.mem_info.ASSOCIATED_MEMOBJECT)
     return (buffer, 0) if parent is None else (parent, buffer.get_info(cl.mem_info.OFFSET))
 
 
+@_translated
 def is_read_only(buffer: Buffer) -> bool:
     return bool(buffer.get_info(cl.mem_info.FLAGS) & cl.mem_flags.READ_ONLY)
 
 
+@_translated
 def size_of(buffer: Buffer) -> int:
     return int(buffer.get_info(cl.mem_info.SIZE))
 
 
+@_translated
 def make_array(context: Context, buffer: Buffer, shape: tuple[int, ...], **view: Any) -> Any:
     return pyopencl.array.Array(context.queue, shape, data=buffer, **view)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -10,7 +11,7 @@ import numpy as np
 import pyopencl as cl
 from numpy.typing import NDArray
 
-from . import interrupts
+from . import fork, interrupts
 
 Bytes = NDArray[np.uint8]
 
@@ -18,6 +19,9 @@ CHUNK = 4 << 20
 STAGE_FROM = 4 * CHUNK
 """Smaller transfers are left to the driver."""
 _MAX_THREADS = 8
+
+_mapped: weakref.WeakValueDictionary[int, Bytes] = weakref.WeakValueDictionary()
+fork.in_child(lambda: fork.leak(list(_mapped.values())))
 
 
 def allocate(queue: Any, size: int) -> Bytes:
@@ -27,6 +31,7 @@ def allocate(queue: Any, size: int) -> Bytes:
     access: Any = cl.map_flags.READ | cl.map_flags.WRITE
     mapping: Any = cl.enqueue_map_buffer(queue, buffer, access, 0, (buffer.size,), np.dtype("u1"))
     memory: Bytes = mapping[0]
+    _mapped[id(memory)] = memory
     return memory[:size]
 
 

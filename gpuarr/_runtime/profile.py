@@ -6,12 +6,11 @@ import atexit
 import json
 import os
 import sys
-import threading
 import time
 from collections import Counter
 from collections.abc import Callable
 
-from . import profile_output, settings
+from . import fork, profile_output, settings
 from .records import Grid, Line, Record, RecordKind, Total, users_line
 
 _MAX_RECORDS = 200_000
@@ -19,7 +18,7 @@ _MAX_RECORDS = 200_000
 
 active: list[Callable[[Record], None]] = []
 """Whatever wants the records. While it is empty, nothing is timed."""
-_lock = threading.RLock()
+_lock = fork.new_lock()
 
 
 def record(
@@ -127,7 +126,8 @@ def _log(new: Record) -> None:
 
 
 def _report(whole_run: Profile) -> None:
-    print(f"gpuarr profile\n{whole_run}", file=sys.stderr)
+    if not fork.is_cut_off:  # It would repeat the parent's.
+        print(f"gpuarr profile\n{whole_run}", file=sys.stderr)
 
 
 if settings.is_on("GPUARR_TRACE"):

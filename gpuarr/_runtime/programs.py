@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pyopencl as cl
 
-from . import cache, profile
-from .errors import BuildError
+from . import cache, fork, other_caches, profile
+from .errors import BuildError, is_about_the_device, translated
 from .records import Grid
 from .user_source import locate_messages
 
@@ -21,6 +21,9 @@ if TYPE_CHECKING:
 BinaryEdit = Callable[[bytes], bytes]
 Describe = Callable[[Sequence[object]], tuple[str, int]]
 """Given a launch's arguments, its label in a profile and the bytes that it moves."""
+
+REFUSED_BINARY = (RuntimeError, MemoryError)
+"""A driver may refuse what it once produced, with any code. A real fault will meet the source."""
 
 _BY_VALUE = np.dtype("V1")  # Tells pyopencl to pass an argument's bytes as they are.
 
@@ -56,7 +59,8 @@ class Kernel:
     def max_group_size(self) -> int:
         """The largest group that this kernel's use of registers allows."""
         query = cl.kernel_work_group_info.WORK_GROUP_SIZE
-        return int(self._handle.get_work_group_info(query, self._context.handle))
+        with translated(self._context.capabilities.name):
+            return int(self._handle.get_work_group_info(query, self._context.handle))
 
     def launch(
         self,
@@ -67,13 +71,15 @@ class Kernel:
         """Enqueue the kernel without waiting for it."""
         context = self._context
         with context.lock:
-            if not self._is_typed:
-                self._set_types(arguments)
             try:
+                if not self._is_typed:
+                    self._set_types(arguments)
                 if profile.active:
                     return self._run_timed((global_size, local_size), arguments)
                 event = self._handle(context.queue, global_size, local_size, *arguments)
             except cl.Error as error:
+                if context.memory.gives_way(error):
+                    return self.launch(global_size, local_size, arguments)
                 raise context.translate(error) from None
             context.enqueued(event)
 
@@ -93,6 +99,9 @@ class Kernel:
         profile.record("launch", self.name, nbytes, seconds, label=label, grid=grid, device=device)
 
 
+fork.leak_in_child(Kernel, "_handle")
+
+
 def build_kernel(context: Context, name: str, source: str, edit: BinaryEdit | None) -> Kernel:
     """Load a program's binary from the disk cache, or compile the program and store it."""
     options = default_options(context)
@@ -100,13 +109,14 @@ def build_kernel(context: Context, name: str, source: str, edit: BinaryEdit | No
     start = time.perf_counter()
 
     if binary := cache.read(key):
-        with contextlib.suppress(BuildError):  # The driver may refuse what it once produced.
+        with contextlib.suppress(*REFUSED_BINARY):
             handle = _build(context, name, binary, options)
             profile.record("load", name, seconds=time.perf_counter() - start)
             return Kernel(context, handle, name)
 
     handle = _build(context, name, source, options)
-    binary = handle.program.get_info(cl.program_info.BINARIES)[0]
+    with translated(context.capabilities.name):
+        binary = handle.program.get_info(cl.program_info.BINARIES)[0]
     if edit is not None:
         binary = edit(binary)
         handle = _build(context, name, binary, options)
@@ -127,6 +137,7 @@ def _build(context: Context, name: str, code: str | bytes, options: list[str]) -
 def compile_program(context: Context, name: str, code: str | bytes, options: list[str]) -> Any:
     # pyopencl's `Program` adds a second cache and turns every build log into a warning.
     program: Any = None
+    other_caches.restore_pocl_folder()
     try:
         if isinstance(code, bytes):
             program = cl._cl._Program(context.cl_context, [context.handle], [code])
@@ -150,7 +161,13 @@ def kernel_handle(context: Context, program: Any, name: str) -> Any:
 
 def _build_error(
     context: Context, name: str, program: Any, error: Exception, text: str
-) -> BuildError:
-    log = program.get_build_info(context.handle, cl.program_build_info.LOG) if program else ""
+) -> Exception:
+    log = ""
+    with contextlib.suppress(cl.Error):
+        log = program.get_build_info(context.handle, cl.program_build_info.LOG) if program else ""
+    if not log.strip():  # The compiler has no complaint.
+        if is_about_the_device(error):
+            return context.translate(error)
+        context.is_done(context.flush())  # Raises if the device is lost.
     heading = f"Could not build `{name}` for {context.capabilities.name}: {error}"
     return BuildError(f"{heading}\n{locate_messages(log, text)}".strip())

@@ -14,8 +14,8 @@ import numpy as np
 import pyopencl as cl
 
 from . import cache, profile, sources
-from .errors import BuildError
-from .programs import Kernel, compile_program, default_options, kernel_handle
+from .errors import BuildError, is_about_the_device, translated
+from .programs import REFUSED_BINARY, Kernel, compile_program, default_options, kernel_handle
 from .signature import SCALAR_TYPES, Parameter, Signature, Space, built_in_type
 from .user_source import UserSource
 
@@ -73,7 +73,7 @@ def kernels_of(context: Context, source: UserSource) -> dict[str, UserKernel]:
     if entry := cache.read(key):
         # Many drivers know nothing of the arguments of a program that came as a binary.
         described, _, binary = entry.partition(b"\n")
-        with contextlib.suppress(BuildError):  # The driver may refuse what it once produced.
+        with contextlib.suppress(*REFUSED_BINARY):
             program = compile_program(context, source.name, binary, options)
             kernels = _kernels(context, program, described)
             profile.record("load", source.name, seconds=time.perf_counter() - start)
@@ -84,6 +84,8 @@ def kernels_of(context: Context, source: UserSource) -> dict[str, UserKernel]:
         described = json.dumps(_signatures(context, program, source, options)).encode()
         binary = program.get_info(cl.program_info.BINARIES)[0]
     except cl.Error as error:
+        if is_about_the_device(error):
+            raise context.translate(error) from None
         raise BuildError(f"Could not find the kernels of `{source.name}`: {error}") from None
     cache.write(key, described + b"\n" + binary)
     profile.record("build", source.name, seconds=time.perf_counter() - start)
@@ -94,7 +96,9 @@ def _kernels(context: Context, program: Any, described: bytes) -> dict[str, User
     kernels = {}
     for name, (parameters, group) in json.loads(described).items():
         signature = Signature(tuple(Parameter(*each) for each in parameters), tuple(group))
-        kernels[name] = UserKernel(context, kernel_handle(context, program, name), name, signature)
+        handle = kernel_handle(context, program, name)
+        with translated(context.capabilities.name):
+            kernels[name] = UserKernel(context, handle, name, signature)
     return kernels
 
 

@@ -51,7 +51,8 @@ def save(device: Capabilities, tuning: Tuning) -> None:
         by_dtype.setdefault(dtype, {})[role] = tile._asdict()
     if by_dtype:
         content = {"version": VERSION, "device": device.fingerprint, "matmul": by_dtype}
-        path.parent.mkdir(parents=True, exist_ok=True)
+        for folder in (cache.directory(), path.parent):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         cache.replace_file(path, json.dumps(content, indent=2).encode() + b"\n")
     else:
         path.unlink(missing_ok=True)
@@ -78,7 +79,7 @@ def parse(device: Capabilities, data: bytes) -> Tuning:
     """Raises ValueError, with the reason, for anything but shapes that the device can run."""
     try:
         content = _fields(json.loads(data), "the file")
-    except (json.JSONDecodeError, UnicodeDecodeError) as error:
+    except (json.JSONDecodeError, UnicodeDecodeError, RecursionError) as error:
         raise ValueError(f"it is not valid JSON ({error})") from None
     if content.get("version") != VERSION:
         raise ValueError(f"its version is {content.get('version')!r}, not {VERSION}")

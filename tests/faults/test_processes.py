@@ -1,0 +1,71 @@
+"""Forks, and the end of a process."""
+
+import json
+import os
+from pathlib import Path
+
+import pytest
+from processes import run_python
+
+
+@pytest.fixture(scope="module")
+def outcomes():
+    if not hasattr(os, "fork"):
+        pytest.skip("needs fork")
+    script = run_python(Path(__file__).with_name("forks.py"))
+    assert (script.returncode, script.stderr) == (0, "")
+    return json.loads(script.stdout)
+
+
+@pytest.mark.parametrize(
+    ("case", "count"), [("after discovery", 1), ("after use", 17), ("locks held", 17), ("pool", 2)]
+)
+def test_use_after_a_fork_names_spawn(outcomes, case, count):
+    errors = {key: text for key, text in outcomes.items() if key.startswith(f"{case}:")}
+    errors.pop(f"{case}: exit", None)
+    assert len(errors) == count
+    for key, text in errors.items():
+        assert text.startswith("DeviceLostError: This process was forked"), key
+        assert "get_context('spawn')" in text
+
+
+def test_every_child_exits_cleanly(outcomes):
+    statuses = {key: status for key, status in outcomes.items() if key.endswith(": exit")}
+    assert len(statuses) == 7
+    assert statuses == dict.fromkeys(statuses, 0)
+
+
+def test_what_a_fork_leaves_working(outcomes):
+    assert outcomes["before use: works"] == "[2.0, 4.0]"
+    assert outcomes["host only: works"] == "[1.0, 2.0]"
+    assert outcomes["parent: works"] == "[5.0, 5.0]"
+
+
+BUSY = """
+import atexit, sys, threading, numpy as np, gpuarr as ga
+def work(steps):
+    x = ga.asarray(np.ones(1 << 17, np.float32))
+    for _ in range(steps):
+        ga.evaluate(x := x * 2)
+    return x, x * 2, ga.pinned_empty(9)
+"""
+
+
+@pytest.mark.parametrize(
+    ("ending", "status"),
+    [
+        ("kept = work(30)", 0),
+        pytest.param("work(30); sys.exit(3)", 3, marks=pytest.mark.slow),
+        pytest.param("atexit.register(work, 30); ga.devices()", 0, marks=pytest.mark.slow),
+        pytest.param(
+            "threading.Thread(target=work, args=[10**9], daemon=True).start(); work(30)",
+            0,
+            marks=pytest.mark.slow,
+        ),
+    ],
+    ids=["end of script", "sys.exit", "work in a handler", "daemon thread"],
+)
+def test_exit_with_work_pending_is_clean(tmp_path, ending, status):
+    script = run_python("-c", BUSY + ending, TMPDIR=tmp_path, POCL_CACHE_DIR="")
+    assert (script.returncode, script.stderr) == (status, "")
+    assert not list(tmp_path.glob("gpuarr*"))
