@@ -43,6 +43,7 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    os.environ["SCIPY_ARRAY_API"] = "1"  # SciPy reads it when it is imported.
     config.addinivalue_line("markers", "float64: skipped on a device without float64")
     if (spec := config.getoption("device")) is not None:
         os.environ["GPUARR_DEVICE"] = spec  # Child processes follow it too.
