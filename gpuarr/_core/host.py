@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._kernels.types import DType
-from . import dtypes
+from . import dtypes, refusals
 from .array import Array
 from .evaluation import evaluate, materialise, new_block
 from .layout import Layout, Order, c_order, dense, make_layout
@@ -23,14 +23,25 @@ SMALL = 1 << 20
 _TINY = 1 << 12
 """Downloading this many bytes takes no longer than downloading one."""
 _MAX_PARTS = 64
+_NUMBERS = {bool, int, float, complex}
+_PLAIN = {np.ndarray, *_NUMBERS}
 
 
 def as_numpy(value: object, dtype: DType | None = None) -> NDArray[Any]:
-    if isinstance(value, np.ndarray) and hasattr(value, "mask"):
-        raise TypeError("gpuarr has no masked arrays. Pass x.filled(value), or x.data.")
-    if type(value).__module__ == "pyopencl.array":  # NumPy would fetch it element by element.
-        raise TypeError("This is a pyopencl array. Pass gpuarr.from_pyopencl(x).")
+    """`np.asarray`, but for what that would get wrong, or never finish."""
+    if type(value) not in _PLAIN:
+        refusals.check_convertible(value)
     return np.asarray(value, dtype)
+
+
+def as_numbers(value: object, dtype: DType) -> NDArray[Any]:
+    """A value to store. NumPy would parse a string, count a date's seconds and take None as NaN."""
+    if type(value) not in _NUMBERS:
+        data = as_numpy(value)
+        refusals.check_numbers(data)
+        if data.dtype == dtype:
+            return data
+    return np.asarray(value, dtype)  # Not from `data`: a Python integer is checked to fit.
 
 
 def layout_of(data: NDArray[Any]) -> Layout:

@@ -12,10 +12,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._kernels.types import DType
+from .._runtime.errors import TooLargeError
 
 Shape = tuple[int, ...]
 Order = tuple[int, ...]
 """Axes, from the outermost in memory to the innermost."""
+
+MAX_DIMENSIONS = 64
+_BYTE_LIMIT = 1 << 63
+"""Kernels count in signed 64 bits. Views and recipes take no memory, so nothing else stops them."""
 
 
 class Layout:
@@ -36,6 +41,8 @@ class Layout:
         self.size = math.prod(shape)
         self.nbytes = self.size * dtype.itemsize
         self._order: Order | None = None
+        if not 0 < self.nbytes < _BYTE_LIMIT or len(shape) > MAX_DIMENSIONS:
+            _check_limits(shape, dtype)
 
     @property
     def order(self) -> Order:
@@ -68,6 +75,21 @@ class Layout:
                 return not self.size
             expected *= self.shape[d]
         return True
+
+
+def check_dimensions(count: int) -> None:
+    if count > MAX_DIMENSIONS:
+        raise ValueError(f"an array has at most {MAX_DIMENSIONS} dimensions, not {count}")
+
+
+def _check_limits(shape: Shape, dtype: DType) -> None:
+    check_dimensions(len(shape))
+    # As in NumPy, an axis of length 0 does not excuse the others.
+    if math.prod(filter(None, shape)) * dtype.itemsize >= _BYTE_LIMIT:
+        raise TooLargeError(
+            f"An array of shape {shape} and dtype {dtype} is too big: even a view must have "
+            "fewer than 2**63 bytes. Work in smaller pieces."
+        )
 
 
 _interned = functools.lru_cache(maxsize=1 << 14)(Layout)

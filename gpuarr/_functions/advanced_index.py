@@ -97,7 +97,7 @@ def as_values(target: Array, value: Any) -> Values:
     """What is assigned to some elements of `target`, in its dtype and apart from its storage."""
     context = target._storage.block.context
     if not isinstance(value, Array):
-        data = host.as_numpy(value, target.dtype)
+        data = host.as_numbers(value, target.dtype)
         return host.upload(context, data, target.dtype) if data.ndim else data.flat[0]
     check_same_device(context, value._storage.block.context)
     return value.astype(target.dtype, copy=value._storage is target._storage)
@@ -139,7 +139,8 @@ def _entry(array: Array, entry: Any) -> Any:
     """An index array for an advanced entry; any other, valid or not, is left to `basic_index`."""
     if is_integer(entry):
         return entry.__index__()
-    if not isinstance(entry, Array | np.ndarray | bool | np.bool) and not np.ndim(entry):
+    is_array = isinstance(entry, Array | np.ndarray | bool | np.bool | list | tuple)
+    if not is_array and not np.ndim(entry):
         return entry
     return as_index_array(array, entry)
 

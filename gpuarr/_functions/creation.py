@@ -11,7 +11,7 @@ from numpy.typing import DTypeLike
 
 from .._core import dtypes, host
 from .._core.array import SCALAR, Array
-from .._core.layout import Layout, Shape, dense, named_order
+from .._core.layout import Layout, Shape, check_dimensions, dense, named_order
 from .._core.node import constant
 from .._core.operations import deferred, uninitialised
 from .._runtime.device import Device, context_for
@@ -23,8 +23,6 @@ if TYPE_CHECKING:
 
 DeviceLike: TypeAlias = Device | str | int | None
 ShapeLike: TypeAlias = int | Sequence[int]
-
-MAX_DIMENSIONS = 64
 
 
 def asarray(
@@ -119,7 +117,7 @@ def full(
 ) -> Array:
     """An array filled with one value, or with an array that broadcasts to its shape."""
     context = context_for(device)
-    default = (fill_value if isinstance(fill_value, Array) else np.asarray(fill_value)).dtype
+    default = (fill_value if isinstance(fill_value, Array) else host.as_numpy(fill_value)).dtype
     return _full(context, new_layout(context, shape, dtype, default, order), fill_value)
 
 
@@ -179,8 +177,7 @@ def full_like(
 def as_shape(shape: ShapeLike) -> Shape:
     given: Any = shape if np.iterable(shape) else [shape]
     sizes = tuple(map(operator.index, given))
-    if len(sizes) > MAX_DIMENSIONS:
-        raise ValueError(f"an array has at most {MAX_DIMENSIONS} dimensions, not {len(sizes)}")
+    check_dimensions(len(sizes))
     return sizes
 
 
@@ -219,8 +216,10 @@ def _like(
 
 
 def _full(context: Context, layout: Layout, value: Any) -> Array:
-    if not isinstance(value, Array) and not np.ndim(value):
-        return deferred(context, constant(np.asarray(value, layout.dtype)), layout)
+    if not isinstance(value, Array):
+        value = host.as_numbers(value, layout.dtype)
+        if not value.ndim:
+            return deferred(context, constant(value), layout)
     result = uninitialised(context, layout)
     assign(result, value, lazily=True)
     return result

@@ -13,11 +13,11 @@ import gpuarr as ga
 
 from .._core import dtypes
 from .._core.array import Array
-from .._core.layout import Shape
+from .._core.layout import MAX_DIMENSIONS, Shape
 from .._kernels.types import DType
 from .._runtime.device import Device, current_device, devices
 from .._runtime.device import device as select_device
-from .creation import MAX_DIMENSIONS, DeviceLike
+from .creation import DeviceLike
 from .data_types import isdtype
 from .folding import Axis
 

@@ -13,6 +13,7 @@ from .._core.operations import as_arrays
 from .._core.scan import scan
 from .._core.write import check_writable
 from .advanced_index import as_index_array, as_values, fitted
+from .elementwise import minimum
 from .index_arrays import Index, Picked
 from .manipulation import broadcast_to, expand_dims
 from .ufunc import deliver
@@ -74,16 +75,21 @@ def repeat(x: Any, /, repeats: Any, axis: int | None = None) -> Array:
     counts = as_index_array(array, repeats, error=TypeError).astype(INDEX_DTYPE, copy=False)
     if counts.shape not in ((), (1,), (size,)):
         raise ValueError(f"repeats of shape {counts.shape} do not fit an axis of length {size}")
-    least = _only_count(repeats, counts) if counts.size == 1 else int(counts.min()) if size else 0
-    if least < 0:
-        raise ValueError("repeats may not contain negative values.")
     if counts.size <= 1:
+        least = _only_count(repeats, counts) if counts.size else 0
+        _check_repeats(least)
         before, after = shape[:axis], shape[axis + 1 :]
         copies = broadcast_to(expand_dims(array, axis + 1), (*before, size, least, *after))
         return copies.copy().reshape(*before, size * least, *after)
     ends = scan(counts, 0, "add", INDEX_DTYPE)
+    _check_repeats(int(minimum(counts, ends).min()))  # A sum that overflows is negative at first.
     sources = search(ends, counting(array, (int(ends[-1]),)), "right")
     return Picked(array, [Index(sources, axis)], axis).read()
+
+
+def _check_repeats(least: int) -> None:
+    if least < 0:
+        raise ValueError("repeats may not contain negative values, nor add up to 2**63 or more.")
 
 
 def _only_count(repeats: Any, counts: Array) -> int:
@@ -107,7 +113,8 @@ def _index(values: Array, array: Array, axis: int, mode: str) -> Index:
         raise ValueError(f"mode must be 'raise', 'wrap' or 'clip', not {mode!r}")
     if name == "raise" or not size:
         return Index(values, axis, axis)
-    values = values.astype(INDEX_DTYPE, copy=False)
+    if values.dtype != np.uint64:  # Its upper half would become negative.
+        values = values.astype(INDEX_DTYPE, copy=False)
     return Index(values % size if name == "wrap" else values.clip(0, size - 1), axis)
 
 

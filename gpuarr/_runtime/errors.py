@@ -22,6 +22,10 @@ class OutOfMemoryError(MemoryError):
     __module__ = "gpuarr"
 
 
+class TooLargeError(OutOfMemoryError, ValueError):
+    """No device could hold or count the array. NumPy raises ValueError for it."""
+
+
 class DeviceLostError(RuntimeError):
     """The driver gave up on the device; its arrays are gone."""
 
