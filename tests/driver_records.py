@@ -149,5 +149,10 @@ def platform(records):
     )
 
 
+def failure(code):
+    """What pyopencl raises when a driver answers with that code."""
+    return cl.RuntimeError(cl._cl._ErrorRecord("failed", code, "clAnything"))
+
+
 def none_found():
     raise cl.LogicError(cl._cl._ErrorRecord("none", cl.status_code.DEVICE_NOT_FOUND, "clGet"))

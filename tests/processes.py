@@ -5,11 +5,11 @@ import subprocess
 import sys
 
 
-def run_python(*arguments, cwd=None, under=None, **environment):
+def run_python(*arguments, cwd=None, under=(), **environment):
     """The child imports what this process would, unless PYTHONPATH is among the changes."""
     changes = {"PYTHONPATH": os.pathsep.join(sys.path)} | environment
     return subprocess.run(
-        [*([under] if under else []), sys.executable, *map(str, arguments)],
+        [*([under] if isinstance(under, str) else under), sys.executable, *map(str, arguments)],
         env=os.environ | {name: str(value) for name, value in changes.items()},
         cwd=cwd,
         capture_output=True,

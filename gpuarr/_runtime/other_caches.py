@@ -83,17 +83,24 @@ def remove_pocl_folder() -> None:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def _new_folder() -> str | None:
-    for find_parent in (tempfile.gettempdir, cache.directory):
+def place_for_programs() -> str | None:
+    """Where a temporary folder can be written, and programs be loaded from it."""
+    for find in (tempfile.gettempdir, cache.directory) if sys.platform != "win32" else ():
         with contextlib.suppress(OSError):
-            if _can_hold_programs(parent := os.fspath(find_parent())):
-                _remove_abandoned(parent)
-                folder = tempfile.mkdtemp(prefix=_PREFIX, dir=parent)
-                _pocl_folders.append(folder)
-                with contextlib.suppress(OSError):  # Then nobody can lock it, and it stays.
-                    _lock(os.open(folder, os.O_RDONLY))  # Until the process ends.
-                return folder
+            if _can_hold_programs(parent := os.fspath(find())):
+                return parent
     return None
+
+
+def _new_folder() -> str | None:
+    if (parent := place_for_programs()) is None:
+        return None
+    _remove_abandoned(parent)
+    with contextlib.suppress(OSError):
+        _pocl_folders.append(tempfile.mkdtemp(prefix=_PREFIX, dir=parent))
+        # Held until the process ends. Where nobody can lock a folder, nobody removes it.
+        _lock(os.open(_pocl_folders[-1], os.O_RDONLY))
+    return _pocl_folders[-1] if _pocl_folders else None
 
 
 def _can_hold_programs(folder: str) -> bool:

@@ -16,7 +16,7 @@ import tempfile
 
 import numpy as np
 
-from . import cache
+from . import cache, other_caches
 from .capabilities import Capabilities
 from .context import Context
 from .discovery import discover
@@ -42,7 +42,7 @@ def problem(device: Capabilities) -> str | None:
     python = _interpreter()
     if python is None or cache.read(key) is not None:
         return None
-    with tempfile.TemporaryDirectory() as empty:
+    with tempfile.TemporaryDirectory(dir=other_caches.place_for_programs()) as empty:
         # With empty caches, the child has to compile and link.
         changes = {
             "GPUARR_CACHE_DIR": empty,
