@@ -28,6 +28,9 @@ Buffer: TypeAlias = Any
 _QUEUE_DEPTH = 512
 """The host runs at most twice this many launches ahead, which bounds the driver's memory."""
 
+_MAX_KERNELS = 4096
+"""Beyond these, the oldest stay loaded only while a plan has them."""
+
 by_queue: weakref.WeakValueDictionary[int, Context] = weakref.WeakValueDictionary()
 """The open contexts, by the address of their queue."""
 
@@ -90,6 +93,8 @@ class Context:
         source = prelude + sources.assemble(files, {**about_device, **defines})
         with self.lock:
             if (name, source) not in self._kernels:
+                if len(self._kernels) >= _MAX_KERNELS:
+                    del self._kernels[next(iter(self._kernels))]
                 self._kernels[name, source] = build_kernel(self, name, source, edit)
             return self._kernels[name, source]
 
@@ -125,6 +130,8 @@ class Context:
             else:
                 cl.enqueue_copy(self.queue, host, buffer, src_offset=offset)
         except cl.Error as error:
+            if self.memory.gives_way(error):
+                return self._transfer(buffer, offset, host, to_device)
             raise self.translate(error) from None
         if start is not None:
             seconds = time.perf_counter() - start

@@ -108,6 +108,16 @@ class Memory:
                 pool.free_held()
             self._recount()
 
+    def gives_way(self, error: cl.Error) -> bool:
+        """Release the pool if that may cure a command's `error`, and say whether to try again.
+
+        Some drivers find a buffer's memory, or a kernel's own, only when it is first used.
+        """
+        if not isinstance(error, cl.MemoryError) or not self.use().pooled:
+            return False
+        self.release()
+        return True
+
     def set_limit(self, limit: float | str | None) -> None:
         with self._context.lock:
             self._limit = budget.limit_in_bytes(limit, self._capacity)

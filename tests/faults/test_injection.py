@@ -186,7 +186,6 @@ def data_region(xp, a, b):
 CORE = [
     in_place,
     small_write_under_readers,
-    write_among_many_recipes,
     renamed,
     shared,
     starts_sharing,
@@ -197,6 +196,7 @@ CORE = [
     host_edit,
 ]
 OTHERS = [
+    write_among_many_recipes,
     scatter,
     shared_scatter,
     masked_write,

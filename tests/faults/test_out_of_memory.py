@@ -1,5 +1,6 @@
 """Running out of memory, under small limits: no real device is ever filled."""
 
+import contextlib
 import gc
 
 import numpy as np
@@ -9,6 +10,7 @@ from checks import assert_same
 
 import gpuarr as ga
 from gpuarr._core.evaluation import MAX_PENDING
+from gpuarr._kernels.elementwise import plan
 from gpuarr._runtime import pinned
 
 LENGTH = 1 << 14
@@ -142,6 +144,34 @@ def test_a_refusal_of_the_driver_is_tried_again(device, monkeypatch, refusals):
     large = ga.empty(LARGEST, np.uint8)
     assert units(device)[:2] == (1 + large.nbytes / UNIT, 0)
     assert_same(kept, DATA)
+
+
+@pytest.mark.parametrize("command", ["launch", "transfer"])
+@pytest.mark.parametrize("is_cured", [True, False])
+def test_a_command_that_finds_no_memory_is_tried_again(device, monkeypatch, command, is_cured):
+    def short_of_memory(function):
+        def call(*arguments, **options):
+            if device.memory().pooled or not is_cured:
+                raise driver_error(-4)
+            return function(*arguments, **options)
+
+        return call
+
+    a = vector()
+    total = a + a
+    ga.empty(100, np.uint8)
+    with monkeypatch.context() as patch:
+        if command == "launch":
+            node, layout, _ = total._storage.block.recipe
+            kernel = plan(device._context, node.form.formula, layout, node.form.views).kernel
+            ga.evaluate(a + a)
+            patch.setattr(kernel, "_handle", short_of_memory(kernel._handle))
+        else:
+            patch.setattr(cl, "enqueue_copy", short_of_memory(cl.enqueue_copy))
+        with contextlib.nullcontext() if is_cured else pytest.raises(ga.OutOfMemoryError):
+            np.asarray(total)
+    assert_same(total, DATA * 2)
+    assert device.memory().pooled == 0
 
 
 def test_the_host_waits_before_each_unpooled_buffer(device, monkeypatch):
