@@ -7,6 +7,7 @@
 #include "linalg/element.cl"
 
 typedef struct {
+    long first_group;  // A launch may be one slice of the groups; see watchdog.py.
     long tasks, turns, across, down;
     long size;  // Of a matrix's side.
 } Work;
@@ -22,6 +23,7 @@ typedef struct {
 
 #define TURNS(work) min(work.turns, work.tasks - (long)get_group_id(0) * work.turns)
 #define WAIT_FOR_TEAM()
+#define RESTRICT restrict
 
 INLINE Team team_of(const Work work, long turn) {
     return (Team){get_group_id(0) * work.turns + turn, 1, 0, 0, 1, 0, 1, 0, 1};
@@ -31,11 +33,12 @@ INLINE Team team_of(const Work work, long turn) {
 
 #define TURNS(work) 1
 #define WAIT_FOR_TEAM() barrier(CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE)
+#define RESTRICT  // Oclgrind cannot run an inlined function that has it.
 
 INLINE Team team_of(const Work work, long turn) {
     const int across = work.across, down = work.down, members = across * down;
     const int item = get_local_id(0), slot = item / members, member = item % members;
-    const long task = get_group_id(0) * (long)(GROUP_SIZE / members) + slot;
+    const long task = (work.first_group + get_group_id(0)) * (GROUP_SIZE / members) + slot;
     return (Team){
         min(task, work.tasks - 1), task < work.tasks, slot, member, members,
         member % across, across, member / across, down};
@@ -44,7 +47,8 @@ INLINE Team team_of(const Work work, long turn) {
 #endif
 
 // Loops over this item's share of first ... end - 1: among the whole team, or one side of it.
-#define SHARE(i, first, end, step) for (int i = (first); i < (team.is_busy ? (end) : 0); i += (step))
+#define SHARE(i, first, end, step) \
+    for (int i = (first); i < (team.is_busy ? (end) : 0); i += (step))
 #define EACH(i, first, end) SHARE(i, (first) + team.member, end, team.members)
 #define EACH_ROW(i, first, end) SHARE(i, (first) + team.y, end, team.down)
 #define EACH_COLUMN(i, first, end) SHARE(i, (first) + team.x, end, team.across)
@@ -52,7 +56,7 @@ INLINE Team team_of(const Work work, long turn) {
 INLINE int is_leader(const Team team) { return team.is_busy & (team.member == 0); }
 
 INLINE void subtract_multiple(
-    const Team team, __global NUM *restrict row, NUM factor, __global const NUM *restrict other,
+    const Team team, __global NUM *RESTRICT row, NUM factor, __global const NUM *RESTRICT other,
     int first, int end
 ) {
     EACH_COLUMN(j, first, end) row[j] -= FN(multiply)(factor, other[j]);

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 SIGN_DTYPE = np.dtype(np.int8)
 
 _ALWAYS_SMALL = 128
-_LARGEST_ON_GPU = 512
+_LARGEST_ON_CPU, _LARGEST_ON_GPU = 256, 512
 
 
 def are_small(matrices: Array) -> bool:
@@ -32,10 +32,10 @@ def are_small(matrices: Array) -> bool:
     A matrix gets one group at most, so on a GPU larger ones pay only if there are many.
     """
     size, count = matrices.shape[-1], math.prod(matrices.shape[:-2])
-    if size <= _ALWAYS_SMALL:
-        return True
-    is_gpu = not matrices._storage.block.context.capabilities.cpu_kernels
-    return is_gpu and size <= _LARGEST_ON_GPU and count >= (size / _ALWAYS_SMALL) ** 2
+    device = matrices._storage.block.context.capabilities
+    if device.kind == "CPU":
+        return size <= (_LARGEST_ON_CPU if device.cpu_kernels else _ALWAYS_SMALL)
+    return size <= _LARGEST_ON_GPU and count >= (size / _ALWAYS_SMALL) ** 2
 
 
 class Factors(NamedTuple):

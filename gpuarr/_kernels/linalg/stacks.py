@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from .. import watchdog
 from ..fused import with_largest_group
 from ..types import DType, ceil_div, code
 
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 _CPU_PANEL, _GPU_PANEL = 128, 32
 _GPU_ROW = 32
 """Items along a row, whose accesses coalesce."""
-_STEPS_PER_CPU_ITEM = 1 << 15
+_UPDATES_PER_CPU_ITEM = 1 << 15
 
 
 class Stack(NamedTuple):
@@ -80,17 +81,24 @@ def determinant(
 
 def _launch(name: str, stack: Stack, tasks: int, shape: tuple[int, int], *more: object) -> None:
     """Each task takes `stack.size` steps over an array of `shape`."""
-    kernel, group_size = _kernel(stack.context, name, stack.dtype)
+    context, dtype, _, size = stack
+    kernel, group_size = _kernel(context, name, dtype)
     rows, columns = shape
-    if stack.context.capabilities.cpu_kernels:
+    updates = size * rows * columns
+    if context.capabilities.cpu_kernels:
         down = across = 1
-        per_group = turns = ceil_div(_STEPS_PER_CPU_ITEM, stack.size * rows * columns)
+        per_group = turns = ceil_div(_UPDATES_PER_CPU_ITEM, updates)
     else:
         across = min(_power_of_two_below(columns), _GPU_ROW, group_size)
         down = min(_power_of_two_below(ceil_div(rows, 2)), group_size // across)
         per_group, turns = group_size // (across * down), 1
-    work = _pack(tasks, turns, across, down, stack.size)
-    kernel.launch((ceil_div(tasks, per_group) * group_size,), (group_size,), (work, *more))
+    work, groups = _pack(0, tasks, turns, across, down, size), ceil_div(tasks, per_group)
+    update_cost = watchdog.multiply_add_cost(dtype) + watchdog.access_cost(dtype, 1)
+    step = watchdog.groups_at_once(context.capabilities, groups, per_group * updates * update_cost)
+    if step == groups:
+        return kernel.launch((groups * group_size,), (group_size,), (work, *more))
+    slices = range(0, groups, step)
+    watchdog.launch_in_slices(context, kernel, slices, group_size, work, lambda w: (w, *more))
 
 
 def _power_of_two_below(number: int) -> int:

@@ -7,6 +7,7 @@ from matrices import DTYPES, assert_close, assert_matches, definite, normal, slo
 
 import gpuarr as ga
 from gpuarr._functions.linalg import stacks
+from gpuarr._kernels import watchdog
 from gpuarr.linalg import LinAlgError
 
 SHAPES = [(1, 1), (2, 2), (70, 3, 3), (2, 3, 7, 7), (3, 37, 37)]
@@ -19,14 +20,16 @@ def blocked(monkeypatch):
 
 
 def check_all(rng, shape, dtype):
-    a = well_conditioned(rng, shape, dtype)
-    assert_matches("solve", a, normal(rng, (*shape[:-1], 3), dtype))
-    assert_matches("inv", a)
-    assert_matches("det", a, roundings=100)
-    sign, logarithm = ga.linalg.slogdet(a)
-    assert_close(sign, np.linalg.slogdet(a).sign, 100)
-    assert_close(ga.asarray(np.asarray(logarithm) + 1), np.linalg.slogdet(a).logabsdet + 1)
+    """The error of an elimination grows with the size, as in single-precision LAPACK."""
+    a, roundings = well_conditioned(rng, shape, dtype), max(30, shape[-1])
+    assert_matches("solve", a, normal(rng, (*shape[:-1], 3), dtype), roundings=roundings)
+    assert_matches("inv", a, roundings=roundings)
     assert_matches("cholesky", definite(rng, shape, dtype))
+    sign, logarithm = ga.linalg.slogdet(a)
+    assert_close(sign, np.linalg.slogdet(a).sign, roundings)
+    assert_close(logarithm, np.linalg.slogdet(a).logabsdet)
+    a /= 1.5  # This keeps the determinant in range.
+    assert_matches("det", a, roundings=3 * roundings)
 
 
 @pytest.mark.parametrize("dtype", DTYPES)
@@ -36,8 +39,21 @@ def test_stacks_match_numpy(each_kernel_family, rng, dtype):
 
 
 @slow
-def test_large_matrices_match_numpy(rng):
-    check_all(rng, (130, 130), "float32")
+@pytest.mark.parametrize("shape", [(2, 128, 128), (4, 150, 150), (260, 260)])
+def test_both_sides_of_the_limit_of_the_stack_kernels(rng, shape):
+    check_all(rng, shape, "float32")
+
+
+def test_a_watchdog_cuts_the_launches(masked, monkeypatch, rng):
+    a = definite(rng, (70, 7, 7))
+    with masked(cpu_kernels=False, has_watchdog=True):
+        whole = ga.linalg.inv(a), ga.linalg.cholesky(a)
+        monkeypatch.setattr(watchdog, "CYCLES", 1)
+        with ga.profile() as profile:
+            sliced = ga.linalg.inv(a), ga.linalg.cholesky(a)
+    assert profile.launches >= 3 * 5
+    for pair in zip(sliced, whole, strict=True):
+        assert_same(*pair)
 
 
 def test_a_stack_of_large_matrices(blocked, rng):
