@@ -14,8 +14,10 @@ from processes import run_python
 
 import gpuarr as ga
 from gpuarr._cli.selftest import catalogue, report, worker
-from gpuarr._cli.selftest.checks import elementwise
+from gpuarr._cli.selftest.checks import elementwise, maths, products
 from gpuarr._cli.selftest.outcome import Outcome, run_check
+from gpuarr._cli.selftest.trial import Skipped
+from gpuarr._runtime import profile
 
 
 def good(trial):
@@ -41,8 +43,8 @@ def hang(trial):
     time.sleep(600)
 
 
-def nothing(trial):
-    pass
+def inapplicable(trial):
+    raise Skipped("not here")
 
 
 def interrupt(trial):
@@ -105,15 +107,16 @@ def test_faults_are_reported_and_the_other_checks_run(selftest):
 
 def test_hangs_end_the_run_only_when_they_come_in_a_row(selftest, monkeypatch):
     monkeypatch.setattr(worker, "_MOST_HANGS", 2)
-    result = selftest(hang, nothing, hang, hang, nothing, options=("--timeout", 1))
+    result = selftest(hang, inapplicable, hang, hang, inapplicable, options=("--timeout", 1))
     assert result.exit_code == 1
-    assert statuses(result.stdout) == ["HANG", "ok", "HANG", "HANG", "NOT RUN"]
+    assert statuses(result.stdout) == ["HANG", "skipped", "HANG", "HANG", "NOT RUN"]
+    assert re.search(r"line \d+ in hang$", result.stdout, re.MULTILINE)
 
 
 def test_an_interrupted_run_keeps_its_report(selftest):
-    result = selftest(nothing, interrupt, nothing)
+    result = selftest(inapplicable, interrupt, good)
     assert result.exit_code == 1
-    assert re.search(r"interrupted\n\nFAILED in \d+ s: 1 ok, 2 NOT RUN\.\n$", result.stdout)
+    assert re.search(r"interrupted\n\nFAILED in \d+ s: 1 skipped, 2 NOT RUN\.\n$", result.stdout)
 
 
 @pytest.mark.parametrize(
@@ -148,7 +151,18 @@ def test_comparisons(got, same, near):
 
 def test_a_device_without_float64_skips_those_checks(masked):
     with masked(has_float64=False):
-        assert outcome_of(catalogue.maths.float64) == Outcome("skipped", "no float64")
+        assert outcome_of(maths.float64) == Outcome("skipped", "no float64")
+
+
+def test_a_tensor_core_kernel_that_was_replaced_is_a_failure(masked, monkeypatch):
+    def multiply(*_):
+        profile.record("note", "The kernel gave a wrong result.")
+
+    monkeypatch.setattr(products, "_multiply", multiply)
+    with masked(cuda_capability=(9, 0)):
+        outcome = outcome_of(products.tensor_cores)
+    assert outcome.status == "WRONG"
+    assert "The kernel gave a wrong result." in outcome.details
 
 
 @pytest.mark.parametrize(

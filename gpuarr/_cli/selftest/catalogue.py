@@ -52,7 +52,7 @@ GROUPS: dict[str, list[Callable[[Trial], None]]] = {
         indexing.tally,
         indexing.update,
     ],
-    "sort": [indexing.short_rows, indexing.medium_rows, indexing.long_rows, indexing.other_dtypes],
+    "sort": [indexing.short_rows, indexing.medium_rows, indexing.long_rows, indexing.int64],
     "matmul": [
         products.general,
         products.aligned,

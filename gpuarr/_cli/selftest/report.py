@@ -28,7 +28,7 @@ _HOME_FOLDER = re.compile(r"(\b[a-z]:)?[\\/]+(home|users)[\\/]+[^\\/\n]+", re.IG
 
 def heading(device: Capabilities) -> str:
     packages = (f"{name} {importlib.metadata.version(name)}" for name in ("numpy", "pyopencl"))
-    settings = (f"{name}={value}" for name, value in os.environ.items() if "GPUARR_" in name)
+    settings = (f"{name}={os.environ[name]}" for name in os.environ if name.startswith("GPUARR_"))
     facts = {
         "software": ", ".join(
             [f"gpuarr {ga.__version__}", f"Python {platform.python_version()}", *packages]

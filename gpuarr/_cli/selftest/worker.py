@@ -54,12 +54,15 @@ class _Worker:
         self._process = spawning.Process(target=_serve, args=(theirs, spec, log), daemon=True)
         self._process.start()
         theirs.close()
+        self._is_busy = False
 
     def run(self, check: Check, timeout: float) -> Outcome:
+        self._is_busy = True
         try:
-            self._pipe.send(check)
+            self._pipe.send((check, timeout))
             self._receive(_SECONDS_TO_START)  # A new process's start is no part of the timeout.
             outcome: Outcome = self._receive(timeout)
+            self._is_busy = False
         except TimeoutError as error:
             outcome = Outcome("HANG", str(error))
         except (EOFError, OSError):
@@ -76,9 +79,11 @@ class _Worker:
         return self._pipe.recv()
 
     def stop(self) -> None:
+        self._pipe.close()
+        if not self._is_busy:  # It ends by itself, and removes its temporary files.
+            self._process.join(_SECONDS_TO_END)
         self._process.kill()
         self._process.join(_SECONDS_TO_END)
-        self._pipe.close()
         self._log.close()
 
 
@@ -96,11 +101,13 @@ def _serve(pipe: Any, spec: str | None, log: Path) -> None:
         os.dup2(file.fileno(), 2)
     faulthandler.enable(all_threads=False)
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    with ga.device(spec):
+    with ga.device(spec), contextlib.suppress(EOFError):
         while True:
-            check = pipe.recv()
+            check, timeout = pipe.recv()
+            faulthandler.dump_traceback_later(0.8 * timeout)  # Shows where a check hangs.
             pipe.send("starting")
             pipe.send(run_check(check))
+            faulthandler.cancel_dump_traceback_later()
 
 
 def _end_with_parent() -> None:

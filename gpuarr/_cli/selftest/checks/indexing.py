@@ -58,16 +58,18 @@ def short_rows(trial: Trial) -> None:
 
 
 def medium_rows(trial: Trial) -> None:
-    _sort(trial, np.float32, trial.sizes((5, 33), (3, 1399), large=(1021, 1531)))
+    _sort(trial, np.float32, trial.sizes((5, 33), large=(515, 1531)))
+    _sort(trial, np.int8, [(3, 1399)])
 
 
 def long_rows(trial: Trial) -> None:
-    _sort(trial, np.float32, trial.sizes((1, 4099), large=(3, 500_009)))
+    # Each byte of a dtype takes a pass.
+    for dtype, shape in trial.sizes((np.float16, (1, 4099)), large=(np.float32, (3, 300_007))):
+        _sort(trial, dtype, [shape])
 
 
-def other_dtypes(trial: Trial) -> None:
-    _sort(trial, np.int8, trial.sizes((2, 4099), large=(1, 500_009)))
-    _sort(trial, np.int64, trial.sizes((2, 67), large=(1, 500_009)))
+def int64(trial: Trial) -> None:
+    _sort(trial, np.int64, trial.sizes((2, 67), large=(1, 300_007)))
 
 
 def _sort(trial: Trial, dtype: DTypeLike, shapes: Iterable[tuple[int, int]]) -> None:
