@@ -19,6 +19,11 @@ def fitted(data, device=None):
     return data.astype(available(data.dtype, device), copy=False)
 
 
+def by_precision(for_float64, for_float32):
+    """The tolerance, or other figure, that suits the device's default float."""
+    return for_float64 if ga.current_device().has_float64 else for_float32
+
+
 def assert_same(actual, expected):
     """`actual` is a device array with exactly the shape, dtype and values of `expected`."""
     assert type(actual) is ga.Array

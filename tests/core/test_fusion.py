@@ -4,7 +4,7 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from checks import assert_like_numpy, assert_same, new_programs, resident
+from checks import assert_like_numpy, assert_same, by_precision, fitted, new_programs, resident
 
 import gpuarr as ga
 from gpuarr._cli.bench.workloads import jacobi_step, smooth_step
@@ -19,15 +19,15 @@ def used_bytes():
 
 
 def test_a_jacobi_step_is_one_large_kernel_and_one_small_download(each_kernel_family, rng):
-    u, f = rng.random((2, 300, 320))
+    u, f = fitted(rng.random((2, 300, 320)))
     on_device = resident(u), resident(f)
     for _ in range(3):
         with ga.profile() as p:
             error = jacobi_step(*on_device, *JACOBI)
-        assert error == pytest.approx(jacobi_step(u, f, *JACOBI), rel=1e-13)
+        assert error == pytest.approx(jacobi_step(u, f, *JACOBI), rel=by_precision(1e-13, 1e-6))
         # The others add up the groups' sums and copy the border.
         assert [each.name for each in p._of("launch")] == ["reduce", "reduce", "copy_outside"]
-        assert (p.uploads, p.downloads, p.bytes_downloaded) == (0, 1, 8)
+        assert (p.uploads, p.downloads, p.bytes_downloaded) == (0, 1, u.itemsize)
     assert_same(on_device[0], u)
 
 
@@ -101,7 +101,7 @@ def test_trig_is_one_kernel_and_accurate_for_large_arguments():
 
 
 def test_fortran_order_is_kept_without_a_transposing_copy(rng):
-    a, b = (np.asfortranarray(each) for each in rng.random((2, 37, 41)))
+    a, b = (np.asfortranarray(each) for each in fitted(rng.random((2, 37, 41))))
     with ga.profile() as p:
         product = ga.asarray(a) * ga.asarray(b)
         assert_same(product, a * b)

@@ -4,6 +4,7 @@ import warnings
 
 import numpy as np
 import pytest
+from checks import fitted
 
 import gpuarr as ga
 
@@ -49,7 +50,7 @@ def test_casts_from_every_dtype(target):
     length = len(WHOLE) + len(FRACTIONAL)
     # One kernel serves several sources: row i of the result is the cast of source i.
     for sources in (DTYPES[:7], DTYPES[7:]):
-        values = [np.resize(samples(source), length) for source in sources]
+        values = [fitted(np.resize(samples(source), length)) for source in sources]
         rows = ga.asarray(np.repeat(np.arange(len(sources), dtype=np.uint8), length))
         picked = target.type(0)
         for row, each in enumerate(values):

@@ -4,7 +4,7 @@ import warnings
 
 import numpy as np
 import pytest
-from checks import assert_like_numpy, assert_same, resident
+from checks import assert_like_numpy, assert_same, by_precision, fitted, resident
 
 import gpuarr as ga
 
@@ -17,6 +17,8 @@ SPECIAL = np.array([np.nan, np.inf, -np.inf, 0.0, 1.0, 1 + 1e-6, 1.1, 1e-9])
 
 
 def assert_close_to_numpy(program, data=DATA):
+    data = fitted(data)
+    rtol, atol = by_precision((1e-11, 1e-13), (1e-5, 1e-6))
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
         expected = program(np, data.copy())
     actual = program(ga, ga.asarray(data))
@@ -24,7 +26,7 @@ def assert_close_to_numpy(program, data=DATA):
         actual, expected = (actual,), (expected,)
     for ours, theirs in zip(actual, expected, strict=True):
         assert type(ours) is ga.Array
-        np.testing.assert_allclose(ours, theirs, rtol=1e-11, atol=1e-13, strict=True)
+        np.testing.assert_allclose(ours, fitted(theirs), rtol, atol, strict=True)
 
 
 PROGRAMS = {
@@ -179,8 +181,9 @@ def test_whole_arrays_compare_to_python_bools():
 
 def test_infinities_and_their_replacement():
     assert_like_numpy(lambda xp: (xp.isposinf(SPECIAL), xp.isneginf(SPECIAL)))
-    assert_like_numpy(lambda xp: xp.nan_to_num(SPECIAL))
-    assert_like_numpy(lambda xp: xp.nan_to_num(SPECIAL.view(complex), nan=2, neginf=-3))
+    real, pairs = fitted(SPECIAL), SPECIAL.view(complex)
+    assert_like_numpy(lambda xp: xp.nan_to_num(real))
+    assert_like_numpy(lambda xp: xp.nan_to_num(fitted(pairs), nan=2, neginf=-3))
     x = ga.asarray(SPECIAL)
     assert ga.nan_to_num(x, copy=False) is x
-    assert_same(x, np.nan_to_num(SPECIAL))
+    assert_same(x, np.nan_to_num(real))

@@ -74,12 +74,12 @@ def test_known_answers(each_kernel_family, counter, key, result):
         )
 
 
-def test_uniform_numbers_follow_their_definition_across_a_carry():
-    for dtype, bits in ((np.float32, 24), (np.float64, 53)):
-        rng = default_rng(5)
-        rng._drawn = start = 2**32 - 20
-        expected = [(block >> 128 - bits) / 2**bits for block in blocks(5, 40, start)]
-        assert_same(rng.random((5, 8), dtype), np.array(expected, dtype).reshape(5, 8))
+@pytest.mark.parametrize(("dtype", "bits"), [(np.float32, 24), (np.float64, 53)])
+def test_uniform_numbers_follow_their_definition_across_a_carry(dtype, bits):
+    rng = default_rng(5)
+    rng._drawn = start = 2**32 - 20
+    expected = [(block >> 128 - bits) / 2**bits for block in blocks(5, 40, start)]
+    assert_same(rng.random((5, 8), dtype), np.array(expected, dtype).reshape(5, 8))
 
 
 @pytest.mark.parametrize(("dtype", "bits"), [(np.float32, 24), (np.float64, 53)])
@@ -102,6 +102,7 @@ def test_integers_follow_their_definition(dtype, low, last):
     assert_same(default_rng(2).integers(low, last + 1, 99, dtype), expected)
 
 
+@pytest.mark.float64
 def test_released_reals(each_kernel_family):
     rng = default_rng(2024)
     assert rng.random(2).tolist() == [0.007359283940792216, 0.7901172420246694]
@@ -110,6 +111,12 @@ def test_released_reals(each_kernel_family):
     assert digest(rng.standard_normal(100_000, np.float32)) == "ac3514e07f37f2b0"
     assert digest(rng.uniform(-0.1, 7, 1000)) == "ae2bd40a510e091d"
     assert digest(rng.normal(0.1, 3, 1000, dtype=np.float32)) == "c4ccafdefcec708f"
+
+
+def test_released_float32_normals(each_kernel_family):
+    rng = default_rng(2024)
+    rng.random(100_004)  # What the test above draws first.
+    assert digest(rng.standard_normal(100_000, np.float32)) == "ac3514e07f37f2b0"
 
 
 def test_released_samples():
@@ -207,7 +214,7 @@ def test_the_module_has_only_deliberate_names():
         (lambda rng: rng.random(-1), ValueError, "negative"),
         (lambda rng: rng.random(2, int), TypeError, "Unsupported dtype"),
         (lambda rng: rng.random(2, out=ga.empty(3)), ValueError, "must match"),
-        (lambda rng: rng.random(out=ga.empty(3, np.float32)), TypeError, "dtype="),
+        (lambda rng: rng.random(out=ga.empty(3, np.float16)), TypeError, "dtype="),
         (lambda rng: rng.random(2**50), ga.OutOfMemoryError, "largest buffer"),
         (lambda rng: rng.uniform(0, np.inf), OverflowError, "range"),
         (lambda rng: rng.uniform(1, 0), ValueError, "high - low"),

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from checks import assert_same
+from checks import assert_same, available
 
 import gpuarr as ga
 
@@ -18,7 +18,10 @@ def test_an_array_names_its_namespace():
 def test_dtypes_follow_the_device(masked):
     info, narrow = ga.__array_namespace_info__(), masked(has_float64=False)
     assert info.default_device() in info.devices()
-    assert info.dtypes() == np.__array_namespace_info__().dtypes()
+    standard = np.__array_namespace_info__().dtypes()
+    assert info.dtypes() == {
+        name: each for name, each in standard.items() if available(each) == each
+    }
     assert list(info.dtypes(device=narrow, kind=("bool", "real floating"))) == ["bool", "float32"]
     with narrow:
         assert info.default_dtypes()["real floating"] == ga.ones(1).dtype == np.float32
@@ -31,6 +34,7 @@ def test_finfo_has_python_numbers():
     assert limits.dtype == ga.float32
 
 
+@pytest.mark.float64
 def test_astype_moves_to_a_device_with_other_dtypes(masked):
     narrow = masked(has_float64=False)
     there = ga.astype(ga.asarray([2.0**40 + 1]), ga.int64, device=narrow)
@@ -41,7 +45,7 @@ def test_astype_moves_to_a_device_with_other_dtypes(masked):
 
 
 def test_questions_about_shapes_move_nothing():
-    x = ga.zeros((2, 3), complex)
+    x = ga.zeros((2, 3), np.complex64)
     with ga.profile() as profile:
         assert (ga.shape(x), ga.ndim(x), ga.size(x), ga.size(x, -1)) == ((2, 3), 2, 6, 3)
         assert ga.iscomplexobj(x)

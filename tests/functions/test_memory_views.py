@@ -6,7 +6,7 @@ from checks import assert_like_numpy, assert_same
 
 import gpuarr as ga
 
-GRID = np.arange(24.0).reshape(4, 6)
+GRID = np.arange(24, dtype=np.float32).reshape(4, 6)
 VIEWS = [
     lambda x: x,
     lambda x: x.T,
@@ -27,7 +27,7 @@ def test_flags_and_bytes(view):
         assert ours.tobytes(order) == theirs.tobytes(order)
     assert ga.ascontiguousarray(ours).flags.c_contiguous
     assert ga.asfortranarray(ours).flags.f_contiguous
-    assert ours.astype(float, "F", copy=False).flags.f_contiguous
+    assert ours.astype(np.float32, "F", copy=False).flags.f_contiguous
 
 
 def test_an_array_can_be_made_read_only_for_good():
@@ -70,7 +70,7 @@ def test_flat_compares_element_by_element():
     assert_like_numpy(program)
 
 
-@pytest.mark.parametrize("dtype", [np.int64, np.uint8, np.complex128])
+@pytest.mark.parametrize("dtype", [np.int32, np.uint8, np.complex64])
 def test_a_view_as_another_dtype_reads_and_writes_the_same_bytes(dtype):
     def program(xp):
         x = xp.array(GRID) + 1
@@ -111,4 +111,4 @@ def test_no_view_can_make_a_bool_other_than_0_or_1():
 )
 def test_impossible_views(view, message):
     with pytest.raises(ValueError, match=message):
-        view(ga.array(GRID)).view(complex)
+        view(ga.array(GRID)).view(np.complex64)

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from checks import assert_like_numpy, assert_same
+from checks import assert_like_numpy, assert_same, by_precision, fitted
 
 import gpuarr as ga
 
@@ -54,9 +54,9 @@ def test_digitize(bins, right):
     ],
 )
 def test_interp(xp, fp, options):
-    x = np.array([-1, 0, 0.3, 1, 1.7, 2.5, 3.9, 4, 5, NAN])
-    expected = np.interp(x, xp, fp, **options)
-    np.testing.assert_allclose(ga.interp(x, xp, fp, **options), expected, 1e-15, strict=True)
+    x = fitted([-1, 0, 0.3, 1, 1.7, 2.5, 3.9, 4, 5, NAN])
+    expected, rtol = fitted(np.interp(x, xp, fp, **options)), by_precision(1e-15, 5e-7)
+    np.testing.assert_allclose(ga.interp(x, xp, fp, **options), expected, rtol, strict=True)
 
 
 @pytest.mark.parametrize("bins", [1, 100, 4096, 5000])

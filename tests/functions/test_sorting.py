@@ -4,12 +4,12 @@ import shutil
 
 import numpy as np
 import pytest
-from checks import assert_like_numpy, assert_same, new_programs, resident
+from checks import assert_like_numpy, assert_same, fitted, new_programs, resident
 from processes import python_output
 
 import gpuarr as ga
 
-REAL_DTYPES = "?bhilBHILefd"
+REAL_DTYPES = [np.dtype(code) for code in "?bhilBHILefd"]
 # The ends of each method's range of lengths, partial tiles, and more rows than one tile takes.
 SHAPES = [(1, 1), (700, 3), (40, 32), (130, 33), (3, 2048), (2, 2049), (2, 4096), (2, 4097)]
 
@@ -57,7 +57,7 @@ def check_sort(data, axis=-1, descending=False, array=None):
     assert values.tobytes() == np.take_along_axis(data, order, axis).tobytes()
 
 
-@pytest.mark.parametrize("dtype", REAL_DTYPES)
+@pytest.mark.parametrize("dtype", REAL_DTYPES, ids=str)
 def test_every_dtype_and_method(rng, dtype):
     for shape in SHAPES:
         for descending in (False, True):
@@ -107,7 +107,7 @@ def test_numpy_spellings():
     assert_same(ga.asarray(data).argsort(), [[2, 0, 1], [1, 2, 0]])
     assert_like_numpy(lambda xp: xp.argsort(xp.asarray(5.0)))
     for shape in ((0,), (0, 3), (3, 0)):
-        check_sort(np.zeros(shape))
+        check_sort(fitted(np.zeros(shape)))
 
 
 def test_sorting_in_place_changes_views_and_spares_earlier_expressions():

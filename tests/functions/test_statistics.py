@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from checks import assert_like_numpy, assert_same, resident
+from checks import assert_like_numpy, assert_same, available, resident
 
 import gpuarr as ga
 
@@ -100,7 +100,7 @@ def test_variance_survives_a_large_mean(dtype, rng):
     data = data * (1 + 1j) if data.dtype.kind == "c" else data
     exact = data.astype(np.result_type(data, np.float64))
     x = ga.asarray(data)
-    assert x.var().dtype == data.var().dtype
+    assert x.var().dtype == available(data.var().dtype)
     np.testing.assert_allclose(x.var(axis=0), exact.var(axis=0), rtol=1e-5)
     np.testing.assert_allclose(ga.std(x, axis=0, correction=1), exact.std(0, ddof=1), rtol=1e-5)
 

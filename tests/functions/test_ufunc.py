@@ -5,7 +5,7 @@ import operator
 
 import numpy as np
 import pytest
-from checks import assert_like_numpy, assert_same
+from checks import assert_like_numpy, assert_same, available
 
 import gpuarr as ga
 
@@ -29,7 +29,7 @@ def test_promotion_is_numpy_s(name):
             with pytest.raises(TypeError):
                 call(*on_device)
         else:
-            assert call(*on_device).dtype == expected, pair
+            assert call(*on_device).dtype == available(expected), pair
 
 
 def test_operators_in_every_form():
@@ -90,7 +90,7 @@ def test_where_fuses():
 
 def test_out_where_and_dtype():
     def program(xp):
-        x, out, wide = xp.asarray(FLOATS), xp.zeros(3, "f"), xp.zeros((2, 3), "d")
+        x, out, wide = xp.asarray(FLOATS), xp.zeros(3, "f"), xp.zeros((2, 3))
         assert xp.multiply(x, 2, out=out, where=x > 0) is out
         assert xp.multiply(x, 2, wide) is wide
         return out, wide, xp.add(xp.asarray([100], np.int8), 100, dtype=np.int16)

@@ -4,7 +4,7 @@ import inspect
 
 import numpy as np
 import pytest
-from checks import assert_same, resident
+from checks import assert_same, available, resident
 
 import gpuarr as ga
 from gpuarr._interop import numpy_dispatch
@@ -45,7 +45,7 @@ def test_nothing_is_downloaded():
     x = resident(GRID)
     with ga.profile() as profile:
         np.sum(np.add(np.reshape(x, -1), 1))
-        assert (np.shape(x), np.result_type(x, 1j)) == ((3, 4), complex)
+        assert (np.shape(x), np.result_type(x, 1j)) == ((3, 4), available(complex))
     assert (profile.launches, profile.downloads) == (1, 0)
 
 
