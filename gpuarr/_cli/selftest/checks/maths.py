@@ -5,10 +5,10 @@ from __future__ import annotations
 import hashlib
 
 import numpy as np
-from numpy.typing import DTypeLike
 
 import gpuarr as ga
 
+from ...._kernels.types import DType
 from ... import accuracy_measure as measure
 from ..trial import Finding, Trial
 
@@ -19,8 +19,7 @@ _WITH_BRANCH_CUTS = ("sqrt", "log", "arcsin", "arccos", "arctan", "arcsinh", "ar
 
 
 def float32(trial: Trial) -> None:
-    _accuracy(trial, np.float32)
-    _special_values(trial, np.float32)
+    _every_function(trial, np.dtype(np.float32))
     if trial.device.exact_divide_sqrt:
         operands = abs(trial.normal(1027)), trial.normal(1027)
         trial.exactly("sqrt(x) / y", lambda x, y: np.sqrt(x) / y, *operands)
@@ -28,14 +27,11 @@ def float32(trial: Trial) -> None:
 
 def float64(trial: Trial) -> None:
     trial.need_float64()
-    if measure.has_reference(np.dtype(np.float64)):
-        _accuracy(trial, np.float64)
-    _special_values(trial, np.float64)
+    _every_function(trial, np.dtype(np.float64))
 
 
 def complex64(trial: Trial) -> None:
-    _accuracy(trial, np.complex64)
-    _special_values(trial, np.complex64)
+    _every_function(trial, np.dtype(np.complex64))
 
 
 def complex128(trial: Trial) -> None:
@@ -44,17 +40,21 @@ def complex128(trial: Trial) -> None:
     trial.closely("exp(x) / sqrt(y)", lambda x, y: np.exp(x) / np.sqrt(y), *operands, bound=24)
 
 
-def _accuracy(trial: Trial, kind: DTypeLike) -> None:
-    dtype = np.dtype(kind)
+def _every_function(trial: Trial, dtype: DType) -> None:
+    if measure.has_reference(dtype):
+        _accuracy(trial, dtype)
+    _special_values(trial, dtype)
+
+
+def _accuracy(trial: Trial, dtype: DType) -> None:
     errors = measure.worst_errors(dtype, count=5 if trial.is_brief else 5000)
     for function in measure.functions_for(dtype):
         bound = function.bound(dtype, trial.device) or 0
         trial.findings.append(Finding(function.name, errors[function.name], bound, "ULP"))
 
 
-def _special_values(trial: Trial, kind: DTypeLike) -> None:
+def _special_values(trial: Trial, dtype: DType) -> None:
     """Every function is applied, so that the kernels are those of `_accuracy`."""
-    dtype = np.dtype(kind)
     grid = np.stack(np.meshgrid(_SPECIAL, _SPECIAL), -1).astype(np.finfo(dtype).dtype)
     pairs = grid.reshape(-1, 2)[:: 29 if trial.is_brief else 1].copy()
     columns = [pairs.view(dtype)[:, 0]] * 2 if dtype.kind == "c" else list(pairs.T)
@@ -108,6 +108,7 @@ def random_numbers(trial: Trial) -> None:
         if trial.device.has_float64:
             drawn["normal float64"] = rng.standard_normal(size, np.float64)
         for name, values in drawn.items():
-            got, want = hashlib.sha256(np.asarray(values)).hexdigest()[:12], _STREAMS[name][size]
+            got = hashlib.sha256(np.asarray(values).tobytes()).hexdigest()[:12]
+            want = _STREAMS[name][size]
             example = f"the digest is {got}, not {want}"
             trial.findings.append(Finding(f"{name} ({size})", got != want, 0, "wrong", example))
