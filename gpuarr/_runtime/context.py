@@ -14,7 +14,7 @@ import numpy as np
 import pyopencl as cl
 from numpy.typing import NDArray
 
-from . import pinned, profile, settings, sources
+from . import fork, other_caches, pinned, profile, settings, sources
 from .capabilities import Capabilities
 from .errors import translate
 from .memory import Memory
@@ -52,6 +52,10 @@ class Context:
         """Recipes that are much smaller than a Block that they read."""
         self.exposed: dict[int, weakref.ref[Any]] = {}
         """The storages whose buffers outside code holds, by the buffer's address."""
+        if fork.is_cut_off:
+            fork.cut_off(self)
+            return
+        other_caches.bypass_pyopencl_cache()
         try:
             self.cl_context = cl.Context([handle]) if queue is None else queue.context
             # A reference of our own outlives a `with` block of the user's queue object.
