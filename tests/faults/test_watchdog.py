@@ -149,7 +149,7 @@ def test_slices_change_no_bit_of_a_product(masked, allowance, rng, a, b):
         allowance(200_000)
         with ga.profile() as sliced:
             assert_same(ga.asarray(a) @ ga.asarray(b), expected)
-    assert sliced.launches > whole.launches == 1
+    assert sliced.launches > whole.launches
     np.testing.assert_allclose(expected, a @ b, atol=1e-4)
 
 
@@ -214,9 +214,32 @@ def test_the_pieces_for_tensor_cores_cover_the_product_once(monkeypatch, rng, si
     assert np.array_equal(c, expected)
 
 
-@pytest.mark.parametrize(
+each_format = pytest.mark.parametrize(
     ("dtype", "precision"), [("f2", "ieee"), ("f4", "tf32"), ("f4", "split"), ("f8", "ieee")]
 )
+
+
+@each_format
+@pytest.mark.parametrize("has_watchdog", [False, True])
+def test_tensor_cores_take_pieces_only_under_a_watchdog(
+    masked, allowance, dry_run, monkeypatch, has_watchdog, dtype, precision
+):
+    def stand_ins(context, variant):
+        return launch.Kernels(None, Kernel(context, None, "multiply"), None)
+
+    monkeypatch.setattr(nvidia, "_checked_kernels", stand_ins)
+    monkeypatch.setattr(variants, "fastest", lambda candidates, *_: candidates[0])
+    allowance(250_000)
+    card = {"vendor": "nvidia", "cuda_capability": (9, 0), "compute_units": 2}
+    device = masked(**card, cpu_kernels=False, has_watchdog=has_watchdog)
+    launches = dry_run(device, multiplying(dtype, 3, 700, 900, 40, precision))
+    assert {name for name, _ in launches} == {"multiply"}
+    has_wide_tiles = dtype == "f2" or precision == "tf32"
+    assert sum(groups for _, groups in launches) == (72 if has_wide_tiles else 144)
+    assert len(launches) >= 6 if has_watchdog else len(launches) == 1
+
+
+@each_format
 def test_tensor_cores_in_pieces(masked, allowance, monkeypatch, rng, dtype, precision):
     if not variants.offered(
         ga.current_device()._capabilities.cuda_capability, np.dtype(dtype), precision
