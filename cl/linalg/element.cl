@@ -24,5 +24,12 @@ INLINE REAL rough_size(NUM z) {
 
 // Exact for equal arguments, even where division is not, so that equal rows cancel to zero.
 INLINE NUM quotient(NUM z, NUM w) {
-    return FN(equal)(z, w) & FN(isfinite)(z) ? from_real(1) : FN(divide)(z, w);
+    if (FN(equal)(z, w) & FN(isfinite)(z)) return from_real(1);
+#if IS_COMPLEX
+    // Complex division multiplies by a reciprocal, which must not leave the range.
+    const REAL size = rough_size(w), tiny = 4 * REAL_SMALLEST_NORMAL;
+    const REAL scale = size < tiny ? 4 / REAL_EPSILON : size > 1 / tiny ? LITERAL(0x1p-4) : 1;
+    z *= scale, w *= scale;
+#endif
+    return FN(divide)(z, w);
 }

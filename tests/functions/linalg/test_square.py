@@ -139,6 +139,10 @@ def test_a_determinant_overflows_only_at_the_end(dtype):
     assert_same(ga.linalg.det(np.array([[0, 2], [3, 1]], dtype)), np.array(-6, dtype))
 
 
+def test_a_complex_pivot_may_be_as_large_as_the_dtype_allows():
+    assert_matches("solve", np.complex64([[3e38 + 3e38j]]), np.complex64([3e38]))
+
+
 @pytest.mark.parametrize("upper", [False, True])
 def test_cholesky_reads_one_triangle(rng, upper):
     a = definite(rng, (3, 5, 5), "complex64")
