@@ -48,3 +48,19 @@ use_debian_pocl() {
     export OCL_ICD_VENDORS=libpocl.so.2
     pocl_works
 }
+
+# Unpacks Mesa's OpenCL into the folder $1, and installs only what it depends on: the package itself
+# would register two drivers for everyone.
+install_rusticl() {
+    mkdir "$1"
+    apt_get update
+    (cd "$1" && apt-get -qq download mesa-opencl-icd && dpkg-deb --extract ./*.deb .)
+    apt_get satisfy "$(dpkg-deb --field "$1"/*.deb Depends)"
+    echo "$1"/usr/lib/*/libRusticlOpenCL.so.1 >"$1/rusticl.icd"
+}
+
+# Runs a command with the rusticl in the folder $1 as its only driver.
+under_rusticl() {
+    RUSTICL_ENABLE=llvmpipe OCL_ICD_VENDORS=$1/rusticl.icd MESA_SHADER_CACHE_DIR=$1/cache \
+        GPUARR_DEVICE=llvmpipe "${@:2}"
+}
