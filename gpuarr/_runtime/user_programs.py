@@ -83,6 +83,10 @@ def kernels_of(context: Context, source: UserSource) -> dict[str, UserKernel]:
         program = compile_program(context, source.name, source.text, options)
         described = json.dumps(_signatures(context, program, source, options)).encode()
         binary = program.get_info(cl.program_info.BINARIES)[0]
+    except BuildError as error:
+        if source.options:  # Mesa does not name an option that it refuses.
+            error.add_note(f"The options were: {' '.join(source.options)}")
+        raise
     except cl.Error as error:
         if is_about_the_device(error):
             raise context.translate(error) from None
