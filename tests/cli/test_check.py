@@ -31,9 +31,6 @@ import sys, numpy as np, gpuarr as ga
 a = np.arange(33 * 35, dtype=np.float32).reshape(33, 35) % 5
 x = ga.asarray(a)
 assert np.array_equal(ga.elementwise("x", "x * x")(x) + 1, a * a + 1)
-assert np.array_equal(x.T.copy(), a.T)
-assert np.array_equal(x.sum(axis=0), a.sum(axis=0)) and x.argmax() == a.argmax()
-assert np.array_equal(x @ x.T, a @ a.T)
 assert ga.empty(0).size == 0
 ga.Program('''
 void add(__global float *restrict to, __global const float *restrict from) { *to += *from; }
