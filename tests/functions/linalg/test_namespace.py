@@ -43,6 +43,7 @@ def test_dtypes_are_promoted_together():
     assert_matches("solve", np.float32([[4, 1], [1, 3]]), np.int8([1, 2]))
 
 
+@slow
 def test_results_stay_on_the_operands_device(masked):
     device = masked(has_float64=False)
     a = ga.asarray([[4, 1], [1, 3]], device=device)

@@ -46,8 +46,9 @@ def test_both_sides_of_the_limit_of_the_stack_kernels(rng, shape):
 
 def test_a_watchdog_cuts_the_launches(masked, monkeypatch, rng):
     a = definite(rng, (70, 7, 7))
-    with masked(cpu_kernels=False, has_watchdog=True):
+    with masked(cpu_kernels=False):
         whole = ga.linalg.inv(a), ga.linalg.cholesky(a)
+        monkeypatch.setattr(watchdog, "applies", lambda device: True)
         monkeypatch.setattr(watchdog, "CYCLES", 1)
         with ga.profile() as profile:
             sliced = ga.linalg.inv(a), ga.linalg.cholesky(a)
