@@ -2,7 +2,7 @@
 //
 // Each group owns `chunk` rows. A reflector needs sums over all rows, and groups cannot wait for
 // one another, so step j applies reflector j - 1, from the sums that the step before has left, and
-// then leaves the group's sums for reflector j. A launch takes one step, or all if it has one group.
+// then leaves the group's sums for reflector j. A launch takes one step; a lone group, all.
 //
 // The items of a group form teams of LANES. A team takes whole columns, and a lane some rows.
 #include "linalg/blocked/common.cl"
@@ -101,7 +101,8 @@ typedef struct {
 INLINE Reflector combine(const Chunk c, int j, __global const value_t *table) {
     const int groups = get_num_groups(0);
     real_t size = 0;
-    for (int g = ITEM; g < groups; g += ITEMS) size = larger(real_part(table[g * LINE + WIDTH]), size);
+    for (int g = ITEM; g < groups; g += ITEMS)
+        size = larger(real_part(table[g * LINE + WIDTH]), size);
     size = largest_in_group(size, c.sizes);
     const value_t first = table[groups * LINE + j];
     const real_t unit = unit_of(larger(largest_part(first), size)), shrink = 1 / unit;
@@ -164,7 +165,8 @@ __kernel void householder(__global value_t *a, View panel, __global value_t *v, 
     __local value_t parts[WIDTH][MAX_LANES + 1];
     const long top = get_group_id(0) * chunk, groups = get_num_groups(0);
     const long bottom = min(top + chunk, panel.rows), table_size = (groups + 1) * LINE;
-    const Chunk c = {a + panel.offset, panel.column_stride, top, bottom, panel.columns, sizes, parts};
+    a += panel.offset;
+    const Chunk c = {a, panel.column_stride, top, bottom, panel.columns, sizes, parts};
 
     for (int step = first_step; step <= last_step; step++) {
         if (step > 0) {

@@ -65,7 +65,8 @@ INLINE Candidate eliminate(__global value_t *strip, long stride, int rows, int w
             const int i = top + b * ITEMS;
             if (i >= rows) continue;
             // A true quotient is exactly 1 for a repeated row, which then becomes exactly zero.
-            const value_t multiplier = IS_COMPLEX ? divided(leading[b], divisor) : leading[b] / pivot;
+            const value_t multiplier =
+                IS_COMPLEX ? divided(leading[b], divisor) : leading[b] / pivot;
             strip[i + j * stride] = multiplier;
             EACH_COLUMN(k) if (k > j && k < width) {
                 const value_t rest = minus_product(x[b][k], multiplier, pivot_row[k]);
@@ -88,8 +89,8 @@ INLINE void complete_rows_of_u(__global value_t *strip, long stride, int columns
 }
 
 // `distances[j]` becomes how far below row j of the panel the row was that replaced it.
-__kernel void lu_strip(__global value_t *a, View panel, __global int *distances, long first_distance,
-                       int first) {
+__kernel void lu_strip(__global value_t *a, View panel, __global int *distances,
+                       long first_distance, int first) {
     __local Candidate of_items[MAX_ITEMS], of_fans[FAN];
     __local value_t pivot_row[STRIP];
     const long stride = panel.column_stride;

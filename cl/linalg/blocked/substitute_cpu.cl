@@ -31,7 +31,8 @@ __kernel void substitute(__global const value_t *l, View triangle, __global valu
     Row x[MAX_ROWS];
     for (int i = 0; i < size; i++) {
         EACH_REGISTER(r) x[i].registers[r] = 0;
-        for (int s = 0; s < sides; s++) x[i].at[s] = b[i * right.row_stride + s * right.column_stride];
+        for (int s = 0; s < sides; s++)
+            x[i].at[s] = b[i * right.row_stride + s * right.column_stride];
     }
     for (int i = 0; i < size; i++, l += triangle.row_stride) {
         simd_t sums[REGISTERS];
@@ -45,6 +46,7 @@ __kernel void substitute(__global const value_t *l, View triangle, __global valu
             EACH_REGISTER(r) sums[r] = add_multiple(-(real_t)0, by.inverse, sums[r] * by.scale);
         }
         EACH_REGISTER(r) x[i].registers[r] = sums[r];
-        for (int s = 0; s < sides; s++) b[i * right.row_stride + s * right.column_stride] = x[i].at[s];
+        for (int s = 0; s < sides; s++)
+            b[i * right.row_stride + s * right.column_stride] = x[i].at[s];
     }
 }

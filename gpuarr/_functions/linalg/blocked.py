@@ -56,9 +56,9 @@ def multiply(c: Array, a: Array, b: Array, *, subtract: bool = False) -> None:
     Blocks of one matrix interleave in memory, so `gemm` would copy the operands to be safe.
     """
     context = c._storage.block.context
-    views = (Matrices(None, x._layout.offset, 0, *x._layout.strides) for x in (a, b, c))
+    left, right, out = (Matrices(None, x._layout.offset, 0, *x._layout.strides) for x in (a, b, c))
     rows, columns = c.shape
-    product = Product(c.dtype, 1, rows, columns, a.shape[1], *views)
+    product = Product(c.dtype, 1, rows, columns, a.shape[1], left, right, out)
     if subtract:
         product = product._replace(alpha=-1, beta=1)
     with context.lock:

@@ -14,16 +14,17 @@ from gpuarr._kernels.linalg import blocked as kernels
 
 SIZE = 150  # Three panels, the last one ragged, and more than the largest triangle.
 SLACK = 5
-slow = pytest.mark.slow
+QUICK, *SLOW = "float32 native", "complex128 native", "complex64 other"
 
 
-@pytest.fixture(
-    params=[
-        "float32 native",
-        pytest.param("complex128 native", marks=slow),
-        pytest.param("complex64 other", marks=slow),
-    ]
-)
+def with_dtypes(name, usual, *odd):
+    """Odd shapes need kernels of their own, so they run in one dtype."""
+    quick = [(QUICK, each) for each in (usual, *odd)]
+    slow = [pytest.param(each, usual, marks=pytest.mark.slow) for each in SLOW]
+    return pytest.mark.parametrize(("dtype", name), quick + slow, indirect=["dtype"])
+
+
+@pytest.fixture(params=[QUICK, *(pytest.param(each, marks=pytest.mark.slow) for each in SLOW)])
 def dtype(request, masked):
     """A dtype, with the device's own family of kernels or the other one in use."""
     name, family = request.param.split()
@@ -103,7 +104,7 @@ def assert_close(actual, expected, epsilons=300):
     np.testing.assert_allclose(np.asarray(actual), expected, rtol=0, atol=tolerance)
 
 
-@pytest.mark.parametrize("size", [1, 65, SIZE])
+@with_dtypes("size", SIZE, 1, 65)
 def test_cholesky_reads_only_the_lower_triangle(rng, dtype, size):
     a = definite(rng, size, dtype)
     spoilt = np.where(np.tri(size, dtype=bool), a, np.nan)
@@ -169,7 +170,7 @@ def test_solve_is_backward_stable(rng, dtype, kind):
     assert_as_good(error, [ours], [scipy.linalg.lu_solve(scipy.linalg.lu_factor(a), b)], dtype)
 
 
-@pytest.mark.parametrize("size", [1, 9, SIZE, 300])
+@with_dtypes("size", SIZE, 1, 9, 300)
 def test_lu_takes_lapacks_pivots(rng, dtype, size):
     """A shuffled matrix with a dominant diagonal leaves no close choices."""
     a = rng.permutation(definite(rng, size, dtype))
@@ -208,7 +209,7 @@ def test_solve_divides_by_the_largest_and_smallest_numbers(dtype):
     assert_close(x, np.ones((SIZE, 1), dtype), 4)
 
 
-@pytest.mark.parametrize("shape", [(1, 1), (1, 5), (5, 1), (70, 70), (SIZE, 70), (50, SIZE)])
+@with_dtypes("shape", (70, 70), (1, 1), (1, 5), (5, 1), (SIZE, 70), (50, SIZE))
 def test_qr_has_numpys_shapes_and_signs(rng, dtype, shape):
     a = normal(rng, shape, dtype) + 20 * np.eye(*shape, dtype=dtype)
     given = ga.asarray(a)
