@@ -123,7 +123,7 @@ class Context:
         start = None
         try:
             if profile.active:
-                self.queue.finish()  # Earlier kernels are no part of this transfer's time.
+                self._drain()  # Earlier kernels are no part of this transfer's time.
                 start = time.perf_counter()
             if self._should_stage(host):
                 with self.lock:
@@ -147,6 +147,7 @@ class Context:
             host.nbytes >= pinned.STAGE_FROM
             and not self.capabilities.unified_memory
             and not pinned.is_pinned(host)
+            and threading.main_thread().is_alive()  # After it, Python starts no pool of threads.
             and self._can_stage()
         )
 
@@ -163,7 +164,7 @@ class Context:
 
     @functools.cached_property
     def stopwatch(self) -> Stopwatch:
-        return Stopwatch(self.queue, self.capabilities.has_event_times)
+        return Stopwatch(self.queue, self._drain, self.capabilities.has_event_times)
 
     def enqueued(self, event: Any) -> None:
         """Note a launch. The caller holds the lock."""
@@ -186,9 +187,14 @@ class Context:
     def finish(self) -> None:
         self.wait(self.flush())  # Reports a kernel that failed.
         try:
-            self.queue.finish()  # Code that shares the queue may have added to it.
+            self._drain()  # Code that shares the queue may have added to it.
         except cl.Error as error:
             raise self.translate(error) from None
+
+    def _drain(self) -> None:
+        if not self.capabilities.finish_waits_for_all:
+            cl.enqueue_marker(self.queue).wait()
+        self.queue.finish()
 
     def wait(self, event: Any) -> None:
         try:

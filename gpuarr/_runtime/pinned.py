@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import weakref
-from concurrent.futures import ThreadPoolExecutor
+from concurrent import futures  # Its ThreadPoolExecutor cannot be imported at exit.
 from typing import Any
 
 import numpy as np
@@ -70,5 +70,5 @@ class Staging:
                     ).wait()
                     chunk[:] = slot
 
-        with interrupts.deferred(), ThreadPoolExecutor(len(self._slots)) as threads:
+        with interrupts.deferred(), futures.ThreadPoolExecutor(len(self._slots)) as threads:
             list(threads.map(work, range(len(self._slots))))

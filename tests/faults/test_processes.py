@@ -48,6 +48,9 @@ def work(steps):
     for _ in range(steps):
         ga.evaluate(x := x * 2)
     return x, x * 2, ga.pinned_empty(9)
+def last_work():
+    work(30)
+    ga.asarray(np.ones(1 << 24, np.uint8))  # A discrete GPU would use threads for it.
 """
 
 
@@ -55,15 +58,16 @@ def work(steps):
     ("ending", "status"),
     [
         ("kept = work(30)", 0),
+        pytest.param("ga.devices()", 0, marks=pytest.mark.slow),
         pytest.param("work(30); sys.exit(3)", 3, marks=pytest.mark.slow),
-        pytest.param("atexit.register(work, 30); ga.devices()", 0, marks=pytest.mark.slow),
+        pytest.param("atexit.register(last_work); ga.devices()", 0, marks=pytest.mark.slow),
         pytest.param(
             "threading.Thread(target=work, args=[10**9], daemon=True).start(); work(30)",
             0,
             marks=pytest.mark.slow,
         ),
     ],
-    ids=["end of script", "sys.exit", "work in a handler", "daemon thread"],
+    ids=["end of script", "no device opened", "sys.exit", "work in a handler", "daemon thread"],
 )
 def test_exit_with_work_pending_is_clean(tmp_path, ending, status):
     script = run_python("-c", BUSY + ending, TMPDIR=tmp_path, POCL_CACHE_DIR="")
