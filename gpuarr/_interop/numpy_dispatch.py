@@ -73,12 +73,16 @@ class _Counterpart(NamedTuple):
     leading: tuple[str, ...] = ()
     """NumPy's names for those that we take by position: `a` in `np.sum(a=x)`."""
     lacking: tuple[Parameter, ...] = ()
+    defaults_to_float: bool = False
+    """NumPy passes on its own `dtype=float`, which must not ask a device for float64."""
 
     def translate(
         self, arguments: Sequence[Any], options: _Options
     ) -> tuple[Sequence[Any], _Options]:
         given = dict(zip(self.positions, arguments, strict=False)) | options
         given = {name: value for name, value in given.items() if value is not _UNSET}
+        if self.defaults_to_float and given.get("dtype") is float:
+            del given["dtype"]
         for parameter in self.lacking:
             value = given.pop(parameter.name, parameter.default)
             is_default = value is parameter.default or (
@@ -122,7 +126,8 @@ def _counterpart(model: _Function) -> _Counterpart:
         for k, each in theirs.items()
         if each.default is not Parameter.empty and not (takes_any or k in ours or k in leading)
     )
-    return _Counterpart(function, name, positions, leading, lacking)
+    defaults_to_float = "dtype" in theirs and theirs["dtype"].default is float
+    return _Counterpart(function, name, positions, leading, lacking, defaults_to_float)
 
 
 @functools.cache

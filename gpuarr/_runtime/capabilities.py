@@ -72,6 +72,11 @@ class Capabilities:
         return self.platform != "Apple"
 
     @property
+    def finish_waits_for_all(self) -> bool:
+        """In Mesa 22.3, finishing a queue does not wait for what an earlier flush has started."""
+        return self.platform != "rusticl"
+
+    @property
     def fingerprint(self) -> str:
         """Changes when compiled programs or tuning results stop being valid."""
         # Apple never changes its driver version, so the platform version is needed too.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import pyopencl as cl
@@ -18,8 +18,8 @@ class Stopwatch:
     after keeps the order of the two, keeps kernels out of a transfer's time, and holds no events.
     """
 
-    def __init__(self, queue: Any, has_event_times: bool) -> None:
-        self._usual_queue = queue
+    def __init__(self, queue: Any, drain: Callable[[], None], has_event_times: bool) -> None:
+        self._drain_usual_queue = drain
         self._has_event_times = has_event_times
         self._queue = cl.CommandQueue(
             queue.context, queue.device, cl.command_queue_properties.PROFILING_ENABLE
@@ -27,7 +27,7 @@ class Stopwatch:
 
     def run(self, kernel: Any, grid: Grid, arguments: Sequence[object]) -> float:
         """The kernel's seconds. The caller holds the device's lock."""
-        self._usual_queue.finish()
+        self._drain_usual_queue()
         start = time.perf_counter()
         event = kernel(self._queue, *grid, *arguments)
         event.wait()

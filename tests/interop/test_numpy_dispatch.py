@@ -51,7 +51,9 @@ def test_nothing_is_downloaded():
 
 def test_like_chooses_the_device(masked):
     other = masked(has_float64=False)
-    assert np.zeros(2, like=ga.zeros(1, device=other)).device is other
+    like = ga.zeros(1, device=other)
+    for create in (np.zeros, np.eye, np.tri):
+        assert create(2, like=like).device is other
 
 
 def test_a_numpy_array_can_be_the_output():
