@@ -118,6 +118,8 @@ def _declared_local_memory(kernel, device):
     if not hasattr(kernel, "_declared_local_memory"):
         query = cl.kernel_work_group_info.LOCAL_MEM_SIZE
         kernel._declared_local_memory = kernel.get_work_group_info(query, device)
+        if device.platform.name == "rusticl" and device.driver_version.startswith("22.3."):
+            kernel._declared_local_memory //= 2  # It counts each array twice.
     return kernel._declared_local_memory
 
 

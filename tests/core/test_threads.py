@@ -31,7 +31,7 @@ def assign(copy):
     return target
 
 
-@pytest.mark.parametrize("use", [lambda v: v + 0, lambda v: v.astype(float), add_in_place, assign])
+@pytest.mark.parametrize("use", [lambda v: v + 0, lambda v: v.astype("f"), add_in_place, assign])
 def test_a_copy_handed_to_another_thread_does_not_see_later_writes(use):
     copies, x, steps = queue.Queue(), ga.zeros(64, int), 1500
     with ThreadPoolExecutor(1) as worker:

@@ -4,7 +4,7 @@ import warnings
 
 import numpy as np
 import pytest
-from checks import assert_like_numpy, assert_same
+from checks import assert_like_numpy, assert_same, available, fitted
 
 import gpuarr as ga
 
@@ -18,7 +18,11 @@ def check(name, data, *arguments, **options):
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "All-NaN")
         expected = getattr(np, name)(data, *arguments, **options)
-    assert_same(getattr(ga, name)(ga.asarray(data), *arguments, **options), expected)
+    actual = getattr(ga, name)(ga.asarray(data), *arguments, **options)
+    if actual.device.has_float64 or actual.dtype != np.float32:
+        assert_same(actual, expected)
+    else:  # NumPy interpolated in float64. The data is below 4, so this is two of its ULP.
+        np.testing.assert_allclose(actual, fitted(expected), rtol=0, atol=5e-7, strict=True)
 
 
 @pytest.mark.parametrize("axis", [None, 1, -1, (0, 2)])
@@ -38,7 +42,9 @@ def test_shapes_of_q_and_percentiles():
     check("quantile", CLEAN, [[0.1, 0.2], [0.3, 0.9]], 1, keepdims=True)
     check("percentile", CLEAN, 30)
     check("nanpercentile", HOLES, [5, 95], 1)
-    assert_same(ga.quantile(CLEAN, ga.asarray([0.2, 0.6])), np.quantile(CLEAN, [0.2, 0.6]))
+    q = fitted([0.2, 0.6])
+    check("quantile", CLEAN, q)
+    assert_same(ga.quantile(CLEAN, ga.asarray(q)), ga.quantile(CLEAN, q))
 
 
 def test_dtypes():
@@ -47,13 +53,13 @@ def test_dtypes():
     check("quantile", whole, 1)
     check("quantile", whole, 0.3, method="lower")
     assert ga.quantile(single, 0.3).dtype == np.float32
-    assert ga.quantile(single, [0.3]).dtype == np.float64
+    assert ga.quantile(single, [0.3]).dtype == available(np.float64)
     check("median", np.float16([60000, 60032]))
     assert_like_numpy(lambda xp: xp.median(xp.asarray([1.0, np.inf, np.inf])))
 
 
 def test_integers_do_not_overflow_between_ranks():
-    assert float(ga.quantile(np.int32([-(2**31), 2**31 - 2]), 0.5)) == -1
+    assert float(ga.quantile(np.int32([-(2**31), 2**31 - 256]), 0.5)) == -128
 
 
 def test_without_float64(masked):
@@ -65,10 +71,10 @@ def test_without_float64(masked):
 def test_out_and_scalar_results():
     out = ga.empty((4, 6))
     assert ga.median(CLEAN, 1, out) is out
-    assert_same(out, np.median(CLEAN, 1))
+    assert_same(out, np.median(fitted(CLEAN), 1))
     first = second = ga.median(CLEAN)
     second += 1
-    assert_same(first, np.median(CLEAN))
+    assert_same(first, np.median(fitted(CLEAN)))
 
 
 def test_empty_input():

@@ -102,7 +102,10 @@ def test_histogram_agrees_at_every_edge(rng, bins, limits):
 )
 def test_histogram_options(rng, options):
     data = rng.integers(-5, 50, (6, 10))
-    assert_like_numpy(lambda xp: xp.histogram(xp.asarray(data), **options))
+    (values, edges), expected = ga.histogram(data, **options), np.histogram(data, **options)
+    assert_same(edges, expected[1])
+    rtol = by_precision(0, 5e-7) if "density" in options else 0
+    np.testing.assert_allclose(values, fitted(expected[0]), rtol, strict=True)
 
 
 def test_histogram_of_nothing():
