@@ -103,11 +103,13 @@ def has_reference(dtype: DType) -> bool:
     return bool(np.finfo(WIDER[dtype]).nmant > np.finfo(dtype).nmant)
 
 
-def worst_errors(dtype: DType, count: int = 10_000, seed: int = 0) -> dict[str, float]:
+def worst_errors(
+    dtype: DType, count: int = 10_000, seed: int = 0, only: Sequence[Function] = ()
+) -> dict[str, float]:
     """Each function's largest error in ULP, over `count` samples on the current device."""
     rng = np.random.default_rng(seed)
     has_denormals = ga.current_device()._capabilities.has_denormals
-    functions = functions_for(dtype)
+    functions = only or functions_for(dtype)
     worst = {}
     with np.errstate(all="ignore"):
         operands = {each.name: _samples(each, dtype, count, rng) for each in functions}

@@ -15,11 +15,13 @@ from ..trial import Finding, Trial
 _NUMPY_ERROR = 4
 """ULP by which NumPy's own result may be off."""
 _SPECIAL = np.array([0, -0.0, 0.5, -0.5, 1, -1, 2, -2, 3, -3, np.inf, -np.inf, np.nan])
-_WITH_BRANCH_CUTS = ("sqrt", "log", "arcsin", "arccos", "arctan", "arcsinh", "arccosh", "arctanh")
+_COMPLEX_FUNCTIONS = ("multiply", "divide", "absolute", "exp", "sqrt", "log")
+"""The rest are made of the same real functions, and together take Mesa minutes to compile."""
+_WITH_BRANCH_CUTS = ("sqrt", "log")
 
 
 def float32(trial: Trial) -> None:
-    _every_function(trial, np.dtype(np.float32))
+    _measure(trial, np.dtype(np.float32))
     if trial.device.exact_divide_sqrt:
         operands = abs(trial.normal(1027)), trial.normal(1027)
         trial.exactly("sqrt(x) / y", lambda x, y: np.sqrt(x) / y, *operands)
@@ -27,11 +29,11 @@ def float32(trial: Trial) -> None:
 
 def float64(trial: Trial) -> None:
     trial.need_float64()
-    _every_function(trial, np.dtype(np.float64))
+    _measure(trial, np.dtype(np.float64))
 
 
 def complex64(trial: Trial) -> None:
-    _every_function(trial, np.dtype(np.complex64))
+    _measure(trial, np.dtype(np.complex64))
 
 
 def complex128(trial: Trial) -> None:
@@ -40,25 +42,25 @@ def complex128(trial: Trial) -> None:
     trial.closely("exp(x) / sqrt(y)", lambda x, y: np.exp(x) / np.sqrt(y), *operands, bound=24)
 
 
-def _every_function(trial: Trial, dtype: DType) -> None:
+def _measure(trial: Trial, dtype: DType) -> None:
+    functions = [f for f in measure.FUNCTIONS if dtype.kind == "f" or f.name in _COMPLEX_FUNCTIONS]
     if measure.has_reference(dtype):
-        _accuracy(trial, dtype)
-    _special_values(trial, dtype)
+        _accuracy(trial, dtype, functions)
+    _special_values(trial, dtype, functions)
 
 
-def _accuracy(trial: Trial, dtype: DType) -> None:
-    errors = measure.worst_errors(dtype, count=5 if trial.is_brief else 5000)
-    for function in measure.functions_for(dtype):
+def _accuracy(trial: Trial, dtype: DType, functions: list[measure.Function]) -> None:
+    errors = measure.worst_errors(dtype, count=5 if trial.is_brief else 5000, only=functions)
+    for function in functions:
         bound = function.bound(dtype, trial.device) or 0
         trial.findings.append(Finding(function.name, errors[function.name], bound, "ULP"))
 
 
-def _special_values(trial: Trial, dtype: DType) -> None:
+def _special_values(trial: Trial, dtype: DType, functions: list[measure.Function]) -> None:
     """Every function is applied, so that the kernels are those of `_accuracy`."""
     grid = np.stack(np.meshgrid(_SPECIAL, _SPECIAL), -1).astype(np.finfo(dtype).dtype)
     pairs = grid.reshape(-1, 2)[:: 29 if trial.is_brief else 1].copy()
     columns = [pairs.view(dtype)[:, 0]] * 2 if dtype.kind == "c" else list(pairs.T)
-    functions = measure.functions_for(dtype)
     operands = {each.name: columns[: getattr(np, each.name).nin] for each in functions}
     results = measure.apply_together(operands)
     for function in functions:

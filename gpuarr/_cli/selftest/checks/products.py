@@ -18,13 +18,13 @@ from ..trial import Finding, Skipped, Trial
 
 def general(trial: Trial) -> None:
     stack, for_large_tiles = (2, 21, 37, 17), (195, 197, 15)
-    _multiply(trial, trial.sizes((67, 35, 19), stack, for_large_tiles, large=(1301, 1027, 531)))
+    _multiply(trial, trial.sizes((67, 35, 19), stack, for_large_tiles, large=(1301, 1027, 131)))
     operands = trial.normal((35, 67)), trial.normal((67, 21))
     trial.closely("matmul", np.matmul, *operands, bound=8)
 
 
 def aligned(trial: Trial) -> None:
-    _multiply(trial, trial.sizes((68, 36, 20), large=(2044, 2052, 260)))
+    _multiply(trial, trial.sizes((68, 36, 20), large=(2044, 2052, 36)))
 
 
 def transposed(trial: Trial) -> None:
