@@ -38,19 +38,22 @@ def allowance(monkeypatch):
 
 
 @pytest.fixture
-def dry_run(monkeypatch):
-    """`dry_run(device, work)` is the name and the groups of each launch. Nothing runs."""
+def dry_run(masked, monkeypatch):
+    """`dry_run(changes, work)` is the name and the groups of each launch. Nothing is built."""
 
-    def run(device, work):
-        launches = []
+    def run(changes, work):
+        # A name of its own keeps the plans, with their empty kernels, from other tests.
+        context, launches = masked(**changes, name="dry run")._context, []
 
         def note(kernel, global_size, local_size, arguments):
             launches.append((kernel.name, global_size[0] // local_size[0]))
 
         with monkeypatch.context() as patch:
             patch.setattr(Kernel, "launch", note)
-            patch.setattr(device._context, "allocate", lambda size: None)
-            work(device._context)
+            patch.setattr(Kernel, "max_group_size", 256)
+            patch.setattr(context, "kernel", lambda name, *_, **__: Kernel(context, None, name))
+            patch.setattr(context, "allocate", lambda size: None)
+            work(context)
         return launches
 
     return run
@@ -96,10 +99,8 @@ def test_which_devices_have_one(record, expected):
         ("vector", 1 << 10, 64, 1, 1 << 22),
     ],
 )
-def test_a_slow_gpu_ends_each_launch_of_a_product_in_half_a_second(
-    masked, dry_run, kernel, batch, m, n, k
-):
-    launches = dry_run(masked(**SLOW), multiplying("int32", batch, m, n, k))
+def test_a_slow_gpu_ends_each_launch_of_a_product_in_half_a_second(dry_run, kernel, batch, m, n, k):
+    launches = dry_run(SLOW, multiplying("int32", batch, m, n, k))
     elements = batch * (m * k + k * n + m * n)
     seconds = max(2 * batch * m * n * k / SLOW_FLOPS, 4 * elements / SLOW_BYTES)
     longest = seconds * max(shares(launches, f"matmul_{kernel}"))
@@ -112,20 +113,20 @@ def test_a_slow_gpu_ends_each_launch_of_a_product_in_half_a_second(
     [("scatter", 4, 1, 1 << 32), ("tile", 4, 1 << 23, 200), ("short_rows", 1, 1 << 28, 16)],
 )
 def test_a_slow_gpu_ends_each_launch_of_a_sort_in_half_a_second(
-    masked, dry_run, kernel, passes, rows, length
+    dry_run, kernel, passes, rows, length
 ):
     request = sort.Request(np.dtype("int32"), rows, length - 1, False, True, True)
-    launches = dry_run(masked(**SLOW), lambda context: sort.run(context, request, None, 0))
+    launches = dry_run(SLOW, lambda context: sort.run(context, request, None, 0))
     seconds = passes * rows * length * (4 + 4 + 8) / SLOW_BYTES
     assert seconds > 2
     assert 0.02 < seconds * max(shares(launches, f"sort_{kernel}")) <= 0.5
 
 
-def test_a_fast_gpu_takes_long_launches_and_without_a_watchdog_one(masked, dry_run):
+def test_a_fast_gpu_takes_long_launches_and_without_a_watchdog_one(dry_run):
     fast = PORTABLE | {"vendor": "nvidia", "compute_units": 132}
     work = multiplying("float32", 1, 8192, 8192, 8192)
-    assert len(dry_run(masked(**fast, has_watchdog=False), work)) == 1
-    first, *others = dry_run(masked(**fast, has_watchdog=True), work)
+    assert len(dry_run(fast | {"has_watchdog": False}, work)) == 1
+    first, *others = dry_run(fast | {"has_watchdog": True}, work)
     assert len(others) <= 2
     assert first[1] % 132 == 0
 
@@ -222,7 +223,7 @@ each_format = pytest.mark.parametrize(
 @each_format
 @pytest.mark.parametrize("has_watchdog", [False, True])
 def test_tensor_cores_take_pieces_only_under_a_watchdog(
-    masked, allowance, dry_run, monkeypatch, has_watchdog, dtype, precision
+    allowance, dry_run, monkeypatch, has_watchdog, dtype, precision
 ):
     def stand_ins(context, variant):
         return launch.Kernels(None, Kernel(context, None, "multiply"), None)
@@ -231,7 +232,7 @@ def test_tensor_cores_take_pieces_only_under_a_watchdog(
     monkeypatch.setattr(variants, "fastest", lambda candidates, *_: candidates[0])
     allowance(250_000)
     card = {"vendor": "nvidia", "cuda_capability": (9, 0), "compute_units": 2}
-    device = masked(**card, cpu_kernels=False, has_watchdog=has_watchdog)
+    device = card | {"cpu_kernels": False, "has_watchdog": has_watchdog}
     launches = dry_run(device, multiplying(dtype, 3, 700, 900, 40, precision))
     assert {name for name, _ in launches} == {"multiply"}
     has_wide_tiles = dtype == "f2" or precision == "tf32"
