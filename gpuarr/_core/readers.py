@@ -27,6 +27,8 @@ _is_unlisted = operator.attrgetter("is_unlisted")
 
 def possible_readers(context: Context, sources: Iterable[object]) -> list[Block]:
     """The recipes that read or extend one of the Blocks among `sources`, and perhaps others."""
+    if not context.pending:
+        return []
     if len(context.pending) <= _FEW:
         return pending_blocks(context)
     _list_new_recipes(context)
