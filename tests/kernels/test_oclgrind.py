@@ -70,12 +70,14 @@ def test_a_planted_race_is_found():
     assert "Kernel elementwise: Read-write data race in local memory" in said
 
 
+@pytest.mark.slow
 def test_a_planted_overrun_is_found_in_a_cpu_kernel():
     fault = "elementwise/cpu.cl", "row < tile.rows", "row <= tile.rows"
     _, said = simulate(True, ["elementwise: strided"], fault)
     assert "Kernel elementwise: Invalid write of size 4 in global memory" in said
 
 
+@pytest.mark.slow
 def test_a_planted_read_of_unset_memory_is_found():
     fault = "indexing/tally_cpu.cl", "if (spread >= 0) EMPTY_TABLE(table)", ""
     found, _ = simulate(True, ["indexing: tally"], fault)
