@@ -100,8 +100,7 @@ def test_a_pipeline_with_a_reduction(client):
 
 
 def test_a_blocked_matrix_product(client):
-    a = uniform((192, 128), chunks=64)
-    b = (1 - a).T
+    a, b = uniform((192, 128), chunks=64), uniform((128, 256), chunks=64)[:, 64:]
     assert_close((a @ b).compute(), in_numpy(a) @ in_numpy(b))
 
 

@@ -39,6 +39,8 @@ def labelled(data):
 @pytest.mark.filterwarnings("ignore:All-NaN slice", "ignore:invalid value:RuntimeWarning")
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_results_are_numpys_and_stay_on_the_device(name):
+    if name == "rolling mean" and not ga.current_device().has_float64:
+        pytest.skip("xarray asks for float64 to count a window's values")
     a = labelled(resident(DATA))
     with no_downloads(beyond=DATA.nbytes if "Dask" in name else 256):  # A small array's token.
         actual = PROGRAMS[name](a)
