@@ -36,16 +36,16 @@ INLINE void twiddle_tile(const Work *work, long first, __global complex_t *restr
 }
 
 // The step of fft/real.cl, in place. Element `length` has a place of its own after the others.
-INLINE void mix_tile(__global value_t *tile, int length, int kind,
+INLINE void mix_tile(__global value_t *tile, int length, int kind, real_t scale,
                      __global const ushort *restrict places, Roots roots) {
     for (int k = 0; k <= length / 2; k++) {
         const int low = kind == TO_REAL ? k : places[k];
         const int high = kind == TO_REAL ? length - k : places[length - k];
         UNROLLED(i, 0, 1, 1) {
-            const value_t own = tile[2 * low + i];
-            const Mirrored both = kind == TO_REAL
-                                      ? to_pairs(own, tile[2 * high + i], k, roots)
-                                      : from_pairs(own, k ? tile[2 * high + i] : own, k, roots);
+            const value_t own = tile[2 * low + i] * scale;
+            const value_t other = k || kind == TO_REAL ? tile[2 * high + i] * scale : own;
+            const Mirrored both =
+                kind == TO_REAL ? to_pairs(own, other, k, roots) : from_pairs(own, other, k, roots);
             tile[2 * low + i] = both.low;
             tile[2 * high + i] = both.high;
         }
@@ -73,10 +73,10 @@ void fft_pass(PASS_PARAMETERS, __global complex_t *scratch) {
     for (long number = tiles * item / items; number < tiles * (item + 1) / items; number++) {
         load_tile(&work, number * LINES, source + offset, tile);
         if (follows_a_pass(&work)) twiddle_tile(&work, number * LINES, tile, roots);
-        if (work.kind == TO_REAL) mix_tile(values, work.length, TO_REAL, places, roots);
+        if (work.kind == TO_REAL) mix_tile(values, work.length, TO_REAL, 1, places, roots);
         for (int stage = 0; stage < work.stage_count; stage++)
             run_stage(values, work.length, 1, stages[stage], twiddles);
-        if (work.kind == FROM_REAL) mix_tile(values, work.length, FROM_REAL, places, roots);
-        store_tile(&work, number * LINES, tile, target, places, scale);
+        if (work.kind == FROM_REAL) mix_tile(values, work.length, FROM_REAL, scale, places, roots);
+        store_tile(&work, number * LINES, tile, target, places, work.kind == FROM_REAL ? 1 : scale);
     }
 }

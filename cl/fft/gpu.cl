@@ -98,9 +98,9 @@ INLINE void store_spectra(const Work *work, long first, uint rows, __local const
         const uint row = quotient(index, work->per_half), k = index - row * steps;
         const complex_t low = tile[cell(work, places[k], row)];
         const complex_t high = tile[cell(work, places[k ? length - k : 0], row)];
-        const Mirrored both = from_pairs(low, high, k, roots);
-        target[row * (length + 1) + k] = both.low * scale;
-        target[row * (length + 1) + length - k] = both.high * scale;
+        const Mirrored both = from_pairs(low * scale, high * scale, k, roots);
+        target[row * (length + 1) + k] = both.low;
+        target[row * (length + 1) + length - k] = both.high;
     }
 }
 

@@ -18,10 +18,13 @@ INLINE Mirrored mixed(value_t low, value_t high, real_t cosine, real_t sine) {
     return result;
 }
 
-// Twice the real line's elements, from the pairs'.
+// Twice the real line's elements, from the pairs'. Scale those first, or the doubling may overflow.
+// The imaginary part at both ends is +0, as in NumPy: with -0, a phase of pi would be -pi.
 INLINE Mirrored from_pairs(value_t low, value_t high, uint k, Roots roots) {
     const complex_t w = root(roots, k);
-    return mixed(low, high, w.y, -w.x);
+    Mirrored result = mixed(low, high, w.y, -w.x);
+    if (k == 0) result.high.odd = 0;
+    return result;
 }
 
 // Twice the pairs' elements. As in NumPy, both ends of the real line's spectrum count as real.

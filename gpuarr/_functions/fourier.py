@@ -15,7 +15,6 @@ from .._core.array import Array
 from .._core.operations import as_array
 from .._kernels.fft.launch import LONGEST
 from .._kernels.types import DType, value_dtype
-from .._runtime.device import context_for
 from .creation import DeviceLike, zeros_like
 from .elementwise import conj
 from .fourier_axis import complex_to_complex, complex_to_real, real_to_complex, with_length
@@ -144,20 +143,20 @@ def irfft2(
 
 
 def fftfreq(
-    n: int, /, d: Any = 1.0, device: DeviceLike = None, *, dtype: DTypeLike | None = None
+    n: int, d: Any = 1.0, device: DeviceLike = None, *, dtype: DTypeLike | None = None
 ) -> Array:
     """The frequency of each element of `fft`'s result, for `n` samples that are `d` apart."""
     n = _sample_count(n)
-    cycles = arange(n, device=device)
-    return _frequencies(where(cycles < (n + 1) // 2, cycles, cycles - n), n * d, dtype, device)
+    cycles = arange(n, device=_device_of(d, device))
+    return _frequencies(where(cycles < (n + 1) // 2, cycles, cycles - n), n * d, dtype)
 
 
 def rfftfreq(
-    n: int, /, d: Any = 1.0, device: DeviceLike = None, *, dtype: DTypeLike | None = None
+    n: int, d: Any = 1.0, device: DeviceLike = None, *, dtype: DTypeLike | None = None
 ) -> Array:
     """The frequency of each element of `rfft`'s result."""
     n = _sample_count(n)
-    return _frequencies(arange(n // 2 + 1, device=device), n * d, dtype, device)
+    return _frequencies(arange(n // 2 + 1, device=_device_of(d, device)), n * d, dtype)
 
 
 def fftshift(x: Any, /, axes: int | _Ints = None) -> Array:
@@ -248,10 +247,12 @@ def _sample_count(n: int) -> int:
     return int(n)
 
 
-def _frequencies(
-    cycles: Array, duration: Any, dtype: DTypeLike | None, device: DeviceLike
-) -> Array:
-    target = dtypes.chosen(dtype, float, context_for(device))
+def _device_of(spacing: Any, device: DeviceLike) -> DeviceLike:
+    return spacing.device if device is None and isinstance(spacing, Array) else device
+
+
+def _frequencies(cycles: Array, duration: Any, dtype: DTypeLike | None) -> Array:
+    target = dtypes.chosen(dtype, float, cycles._storage.block.context)
     if target.kind != "f":
         raise ValueError(f"Frequencies need a real floating dtype, not {target}.")
     values: Array = cycles.astype(value_dtype(target)) * (1.0 / duration)

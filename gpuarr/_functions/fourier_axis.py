@@ -15,6 +15,7 @@ from .._core.write import resident
 from .._kernels.fft import launch, lengths
 from .._kernels.fft.launch import FROM_REAL, TO_REAL, Request
 from .._kernels.types import DType
+from .._runtime import budget
 from .data_types import converted
 from .elementwise import conj
 from .manipulation import flip, moveaxis
@@ -114,10 +115,20 @@ def _chirp(
     """The factors before and after the convolution, and the spectrum of its filter."""
     buffer = launch.chirp(context, dtype, n, padded, inverse)
     taps = holding(context, buffer, dense((padded,), dtype))
-    return conj(taps[:n]), complex_to_complex(taps, dtype, padded, 0, False, 1 / padded)
+    factors = conj(taps[:n])
+    resident(factors)  # As a recipe, it would keep all of `taps` for as long as it is kept.
+    return factors, complex_to_complex(taps, dtype, padded, 0, False, 1 / padded)
 
 
 _kept_chirp = functools.lru_cache(maxsize=_KEPT_CHIRPS)(_chirp)
+
+
+def _forget_constants(_context: Context) -> None:
+    _kept_chirp.cache_clear()
+    launch.forget_tables()
+
+
+budget.reclaimers.append(_forget_constants)
 
 
 def _mirrored(half: Array, dtype: DType, n: int, axis: int) -> Array:

@@ -195,11 +195,31 @@ def test_frequencies(name):
         ours(4, dtype=np.int32)
 
 
+@pytest.mark.parametrize("name", ["fftfreq", "rfftfreq"])
+def test_frequencies_are_on_the_device_of_the_spacing(masked, name):
+    with masked(has_float64=False):
+        times = ga.asarray(np.float32([0, 0.5]))
+    result = getattr(ga.fft, name)(n=4, d=times[1] - times[0])
+    assert result.device is times.device
+    assert_same(result, getattr(np.fft, name)(n=4, d=0.5))
+
+
 @pytest.mark.parametrize("name", ["fftshift", "ifftshift"])
 @pytest.mark.parametrize("axes", [None, 1, (-1,), [0, 1], ()])
 def test_shifts(name, axes):
     data = np.arange(20, dtype=np.float32).reshape(4, 5)
     assert_like_numpy(lambda xp: getattr(np.fft, name)(xp.asarray(data), axes))
+
+
+def test_what_is_kept_gives_way_when_memory_runs_out(rng, masked):
+    with masked(name="A device whose memory only this test uses") as device:
+        data = signal(rng, "fft", (3, 1009))
+        compare("fft", data)
+        assert not device._context.pending
+        assert device.memory().used > data[0].nbytes
+        device.set_memory_limit(1 << 20)
+        assert ga.empty(1 << 20, np.uint8).nbytes == device.memory().peak
+        compare("fft", data)
 
 
 def test_the_tables_that_are_kept_are_bounded(rng):

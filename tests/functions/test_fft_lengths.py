@@ -107,6 +107,23 @@ def test_a_line_is_not_touched_by_its_neighbours(rng, each_kernel_family):
             assert np.isnan(mixed[1::2]).all()
 
 
+@pytest.mark.parametrize("n", [2, 8, 9, 37, 74, 1000, 10_000])
+def test_the_phase_of_a_negative_end_is_plus_pi(each_kernel_family, n):
+    """The sign of its zero imaginary part decides that."""
+    data = np.zeros((2, n), np.float32)
+    data[:, :2] = [[-3, 1], [-3, -1]]
+    ends = [0] if n % 2 else [0, -1]
+    for name in ("rfft", "ihfft"):
+        ours, numpys = (np.asarray(getattr(xp.fft, name)(data))[:, ends] for xp in (ga, np))
+        np.testing.assert_array_equal(np.angle(ours), np.angle(numpys))
+
+
+@pytest.mark.parametrize("n", [4, 9, 74, 1000, 10_000])
+def test_a_real_transform_has_the_whole_range(each_kernel_family, n):
+    data = np.full(n, 3e38 / n, np.float32)
+    assert complex(ga.fft.rfft(data)[0]) == pytest.approx(3e38, rel=1e-6)
+
+
 def test_passes_over_memory(rng, each_kernel_family):
     columns = 1 if each_kernel_family._capabilities.cpu_kernels else 2
     for name, shape, passes in [

@@ -99,6 +99,12 @@ def chirp(context: Context, dtype: DType, length: int, padded: int, inverse: boo
     return target
 
 
+def forget_tables() -> None:
+    """Free their memory. The next transform uploads those that it needs."""
+    for cached in (_plan, tables.stages, tables.roots):
+        cached.cache_clear()
+
+
 @functools.lru_cache(maxsize=tables.KEPT)
 def _plan(context: Context, request: Request) -> list[_Pass]:
     longest = longest_row(context, request.dtype)
