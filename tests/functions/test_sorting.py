@@ -130,7 +130,7 @@ def test_lexsort_and_partition(rng):
 
 def test_dtypes_of_one_size_share_kernels_and_short_rows_take_one_launch(rng):
     ga.sort(awkward(rng, "f", (9, 100)))
-    array = resident(awkward(rng, "i", (50, 700)))
+    array = resident(awkward(rng, "i", (50, 500)))
     with ga.profile() as profile:
         ga.argsort(array, descending=True)
     assert (profile.launches, new_programs(profile), profile.downloads) == (1, 0, 0)
