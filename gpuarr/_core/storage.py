@@ -51,7 +51,7 @@ class Block:
         """Read-only and never changed, so users can keep views of it."""
         self.host_parts: dict[Layout, NDArray[np.generic]] | None = None
         """Snapshots of views that were too small to download everything for."""
-        self.sharers: dict[weakref.ref[Storage], None] | None = None
+        self.sharers: set[weakref.ref[Storage]] | None = None
         """The storages that point here, once there has been more than one."""
         self.is_renamed = False
         """The recipe comes from a write, so its result will surely be needed."""
@@ -59,8 +59,7 @@ class Block:
         """Recipes that read this Block; see the module `readers`."""
         if recipe is not None:
             self.is_unlisted = True
-            pending = context.pending
-            pending[weakref.ref(self, pending.pop)] = None
+            context.pending[weakref.ref(self, context.discard_pending)] = None
 
     @property
     def is_shared(self) -> bool:
@@ -124,15 +123,15 @@ class Storage:
         assert not self.block.is_exposed
         old, self.block = self.block, block
         if old.sharers is not None and old is not block:
-            old.sharers.pop(weakref.ref(self), None)
+            old.sharers.discard(weakref.ref(self))
 
     def share(self, owner: Storage) -> None:
         """Point at the Block of `owner`, until either is written."""
         block = owner.block
         with block.context.lock:
-            sharers = block.sharers = block.sharers or {}
+            sharers = block.sharers = block.sharers or set()
             for storage in (owner, self):  # A storage takes itself out when it dies.
-                sharers[weakref.ref(storage, sharers.pop)] = None
+                sharers.add(weakref.ref(storage, sharers.discard))
             self.rename(block)
 
 

@@ -41,6 +41,10 @@ class _Region:
         self.held.add(mirror)
         mirror.regions.add(self)
 
+    def held_alone(self) -> set[Mirror]:
+        # Written directly under a `with`, this loop lets Ctrl-C skip the exit in Python 3.12.
+        return {mirror for mirror in self.held if len(mirror.regions) == 1}
+
 
 # As in OpenACC, all threads see one table. It is locked while a region's transfers run, so that
 # no thread finds an array that is half uploaded.
@@ -71,8 +75,7 @@ def data(
         yield
         with _lock:
             # Regions of two threads need not nest, so the last to leave copies back too.
-            last = {mirror for mirror in region.held if len(mirror.regions) == 1}
-            _download(_belonging_to(created | last, outputs))
+            _download(_belonging_to(created | region.held_alone(), outputs))
             _leave(region)
     except BaseException:
         with _lock:

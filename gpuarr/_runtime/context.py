@@ -48,6 +48,8 @@ class Context:
         self.lock = threading.RLock()
         self.pending: dict[weakref.ref[Any], None] = {}
         """The live recipes, oldest first. Reference counting removes those that nobody wants."""
+        self.discard_pending = functools.partial(functools.reduce, self.pending.pop, (None,))
+        """`pending.pop(key, None)` with no Python code, in which Ctrl-C could be lost."""
         self.small_readers: list[weakref.ref[Any]] = []
         """Recipes that are much smaller than a Block that they read."""
         self.exposed: dict[int, weakref.ref[Any]] = {}
