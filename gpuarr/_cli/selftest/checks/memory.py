@@ -7,11 +7,12 @@ import numpy as np
 import gpuarr as ga
 
 from ...._runtime.device import Device
-from ...._runtime.pinned import STAGE_FROM
 from ..trial import Trial
 
 
 def transfers(trial: Trial) -> None:
+    from ...._runtime.pinned import STAGE_FROM  # It loads pyopencl.
+
     for size in trial.sizes(1, 4099, large=STAGE_FROM + 4099):
         for kind, allocate in ("pageable", np.empty), ("pinned", ga.pinned_empty):
             data, back = allocate(size, np.uint8), allocate(size, np.uint8)
