@@ -3,16 +3,12 @@
 from __future__ import annotations
 
 import numpy as np
-from harness import check, cupy_seconds, gpuarr_seconds, header, on_nvidia, row, seconds
+from harness import header, on_nvidia
+from peers import compare
 
 import gpuarr as ga
 
-if on_nvidia():
-    import cupy as peer
-
-    PEER, peer_seconds, TARGET = "CuPy", cupy_seconds, 0.5
-else:
-    peer, PEER, peer_seconds, TARGET = np, "NumPy", seconds, 1.0
+TARGET = 0.5 if on_nvidia() else 1.0
 
 
 def transform(name: str, shape: tuple[int, ...], dtype: type, goal: float | None = None) -> None:
@@ -21,12 +17,9 @@ def transform(name: str, shape: tuple[int, ...], dtype: type, goal: float | None
         return
     parts = np.dtype(dtype).itemsize // real.itemsize
     numbers = np.random.default_rng(0).standard_normal((*shape[:-1], shape[-1] * parts), real)
-    ours, theirs = ga.asarray(numbers.view(dtype)), peer.asarray(numbers.view(dtype))
-    function, peer_function = getattr(ga.fft, name), getattr(peer.fft, name)
-    check(function(ours), peer_function(theirs), 20 * np.finfo(real).eps)
-    time = gpuarr_seconds(lambda: function(ours))
-    peer_time = peer_seconds(lambda: peer_function(theirs))
-    row(f"{name}, {' x '.join(map(str, shape))} {np.dtype(dtype)}", time, PEER, peer_time, goal)
+    label = f"{name}, {' x '.join(map(str, shape))} {np.dtype(dtype)}"
+    tolerance = 20 * np.finfo(real).eps
+    compare(label, lambda xp, x: getattr(xp.fft, name)(x), [numbers.view(dtype)], goal, tolerance)
 
 
 def main() -> None:
