@@ -23,8 +23,7 @@ SMALL = 1 << 20
 _TINY = 1 << 12
 """Downloading this many bytes takes no longer than downloading one."""
 _MAX_PARTS = 64
-_NUMBERS = {bool, int, float, complex}
-_PLAIN = {np.ndarray, *_NUMBERS}
+_PLAIN = {np.ndarray, bool, int, float, complex}
 
 
 def as_numpy(value: object, dtype: DType | None = None) -> NDArray[Any]:
@@ -32,16 +31,6 @@ def as_numpy(value: object, dtype: DType | None = None) -> NDArray[Any]:
     if type(value) not in _PLAIN:
         refusals.check_convertible(value)
     return np.asarray(value, dtype)
-
-
-def as_numbers(value: object, dtype: DType) -> NDArray[Any]:
-    """A value to store. NumPy would parse a string, count a date's seconds and take None as NaN."""
-    if type(value) not in _NUMBERS:
-        data = as_numpy(value)
-        refusals.check_numbers(data)
-        if data.dtype == dtype:
-            return data
-    return np.asarray(value, dtype)  # Not from `data`: a Python integer is checked to fit.
 
 
 def layout_of(data: NDArray[Any]) -> Layout:

@@ -97,7 +97,7 @@ def as_values(target: Array, value: Any) -> Values:
     """What is assigned to some elements of `target`, in its dtype and apart from its storage."""
     context = target._storage.block.context
     if not isinstance(value, Array):
-        data = host.as_numbers(value, target.dtype)
+        data = host.as_numpy(value, target.dtype)
         return host.upload(context, data, target.dtype) if data.ndim else data.flat[0]
     check_same_device(context, value._storage.block.context)
     return value.astype(target.dtype, copy=value._storage is target._storage)

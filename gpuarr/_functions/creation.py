@@ -217,7 +217,7 @@ def _like(
 
 def _full(context: Context, layout: Layout, value: Any) -> Array:
     if not isinstance(value, Array):
-        value = host.as_numbers(value, layout.dtype)
+        value = host.as_numpy(value, layout.dtype)
         if not value.ndim:
             return deferred(context, constant(value), layout)
     result = uninitialised(context, layout)

@@ -11,7 +11,7 @@ from numpy.typing import DTypeLike
 
 from .._core import dtypes
 from .._core.array import SCALAR, WRITABLE, Array
-from .._core.host import as_numbers
+from .._core.host import as_numpy
 from .._core.layout import broadcast
 from .._core.node import constant
 from .._core.operations import as_arrays, deferred
@@ -87,7 +87,7 @@ def without_elements(array: Array, axes: Axes, value: np.generic, keepdims: bool
 
 
 def _single(initial: Any, dtype: DType) -> Any:
-    value = initial.astype(dtype) if isinstance(initial, Array) else as_numbers(initial, dtype)[()]
+    value = initial.astype(dtype) if isinstance(initial, Array) else as_numpy(initial, dtype)[()]
     if value.ndim:
         raise ValueError(f"initial= must be a single value, not an array of shape {value.shape}")
     return value

@@ -92,8 +92,7 @@ class Picked:
         for position, (values, axis, named_axis) in enumerate(self._indices):
             size = self.array.shape[axis]
             if named_axis is not None and not _is_known_within(values, size):
-                can_wrap = values.dtype == np.uint64  # As int64, 2**64 - 1 would be the last.
-                outside[position] = values >= size if can_wrap else apply(_IS_OUTSIDE, values, size)
+                outside[position] = apply(_IS_OUTSIDE, values, size)
         if not outside:
             return
         if result is not None:

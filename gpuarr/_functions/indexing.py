@@ -54,7 +54,7 @@ def assign(target: Array, value: Any, *, may_share: bool = True, lazily: bool = 
     else:
         if isinstance(value, np.generic) and layout.dtype.kind == "i":
             value = value.item()  # NumPy checks that this fits, as it does for a Python number.
-        data = host.as_numbers(value, layout.dtype)
+        data = host.as_numpy(value, layout.dtype)
         if not data.ndim:
             return write(target, constant(data))
         order = layout.order if data.shape == layout.shape else None

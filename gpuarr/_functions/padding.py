@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .._core import dtypes, host, refusals
+from .._core import dtypes
 from .._core.array import Array
 from .._core.operations import as_array
 from . import quantiles, statistics
@@ -79,12 +79,11 @@ def _widths(pad_width: Any, ndim: int) -> list[list[int]]:
 
 def _pairs(value: Any, ndim: int) -> list[list[Any]]:
     """An argument's values before and after each axis."""
-    return np.broadcast_to(host.as_numpy(value), (ndim, 2)).tolist()  # type: ignore[no-any-return]
+    return np.broadcast_to(np.asarray(value), (ndim, 2)).tolist()  # type: ignore[no-any-return]
 
 
 def _constant(border: Array, core: Array, value: Any) -> None:
-    refusals.check_numbers(given := np.asarray(value))
-    border[...] = given.astype(border.dtype)
+    border[...] = np.asarray(value).astype(border.dtype)
 
 
 def _edge(border: Array, core: Array, _: None) -> None:

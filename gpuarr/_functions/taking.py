@@ -113,8 +113,7 @@ def _index(values: Array, array: Array, axis: int, mode: str) -> Index:
         raise ValueError(f"mode must be 'raise', 'wrap' or 'clip', not {mode!r}")
     if name == "raise" or not size:
         return Index(values, axis, axis)
-    if values.dtype != np.uint64:  # Its upper half would become negative.
-        values = values.astype(INDEX_DTYPE, copy=False)
+    values = values.astype(INDEX_DTYPE, copy=False)
     return Index(values % size if name == "wrap" else values.clip(0, size - 1), axis)
 
 

@@ -1,5 +1,6 @@
 """What gpuarr cannot hold is refused at the call, before anything is built or launched."""
 
+import collections
 import datetime
 import fractions
 
@@ -27,8 +28,6 @@ UNSUPPORTED = {
     "ragged": ([[1], [1, 0]], "inhomogeneous"),
     "masked": (MASKED, "masked"),
     "masked constant": (np.ma.masked, "masked"),
-    "masked rows": ([MASKED, MASKED], "masked"),
-    "a later masked row": ([[1, 0], MASKED], "masked"),
     "dates": (np.array([1, 0], "M8[s]"), "datetime"),
     "date": (datetime.date(2020, 1, 1), "object|date"),
     "duration": (np.timedelta64(1, "s"), "timedelta"),
@@ -37,19 +36,20 @@ UNSUPPORTED = {
     "generator": ((each for each in (1, 0)), "generator"),
     "list that holds itself": (holding_itself(), "contains itself"),
 }
+CONVERTED_WHEN_STORED = {"string", "strings", "bytes", "None in a list", "dates", "duration"}
 AS_OPERAND = [
     lambda x, value: ga.asarray(value),
     lambda x, value: ga.add(x, value),
     lambda x, value: ga.matmul(x, value),
     lambda x, value: ga.concatenate([x, value]),
     lambda x, value: ga.full(2, value),
+    lambda x, value: ga.copyto(x, value),
 ]
 AS_VALUE = [
     lambda x, value: x.__setitem__(..., value),
     lambda x, value: x.__setitem__([0, 1], value),
     lambda x, value: x.fill(value),
     lambda x, value: x.put([0], value),
-    lambda x, value: ga.copyto(x, value),
     lambda x, value: ga.full(2, value, "float32"),
     lambda x, value: ga.full_like(x, value),
     lambda x, value: x.sum(initial=value),
@@ -75,23 +75,22 @@ def check_refused(uses, value, error, cause):
 def test_unsupported_input(name):
     value, cause = UNSUPPORTED[name]
     is_misshapen = name in ("ragged", "list that holds itself")
-    check_refused(AS_OPERAND + AS_VALUE, value, ValueError if is_misshapen else TypeError, cause)
+    uses = AS_OPERAND if name in CONVERTED_WHEN_STORED else AS_OPERAND + AS_VALUE
+    check_refused(uses, value, ValueError if is_misshapen else TypeError, cause)
     check_refused(AS_INDEX, value, (IndexError, TypeError, ValueError), cause)
 
 
-def test_none_is_no_number():
-    check_refused(AS_OPERAND + AS_VALUE[:-1], None, TypeError, "object|NoneType")
+def test_none_is_no_operand():
+    check_refused(AS_OPERAND, None, TypeError, "object|NoneType")
+
+
+def test_a_word_is_no_value():
+    check_refused(AS_VALUE, "one", ValueError, "'one'")
 
 
 @pytest.mark.skipif(np.longdouble().itemsize == 8, reason="long double is float64 here")
 def test_long_double_is_no_dtype():
-    check_refused(AS_OPERAND, np.ones(2, np.longdouble), TypeError, "no dtype float")
-
-
-@pytest.mark.parametrize("value", ["1", np.ma.masked, None])
-def test_a_border_of_no_number(value):
-    with pytest.raises(TypeError, match=r"only numbers|masked"):
-        ga.pad(ga.asarray(np.ones(2, np.float32)), 1, constant_values=value)
+    check_refused(AS_OPERAND[:-1], np.ones(2, np.longdouble), TypeError, "no dtype float")
 
 
 @pytest.mark.parametrize("dtype", ["U3", "S3", object, "M8[s]", "i4,i4"])
@@ -102,12 +101,49 @@ def test_unsupported_dtypes(dtype):
             use()
 
 
+class Measurement:
+    def __float__(self):
+        return 2.5
+
+
 @pytest.mark.parametrize(
     "value",
-    [[fractions.Fraction(1, 2), 2**70], np.array([1, 0.5], object), np.ones(2, np.longdouble)],
+    [
+        *(None, "1.5", b"2", Measurement(), np.timedelta64(3, "s"), [1, None], ["1", "0"]),
+        *([fractions.Fraction(1, 2), 2**70], np.array([1, 0], "M8[s]"), np.ones(2, np.longdouble)),
+    ],
 )
-def test_numbers_of_any_type_can_be_stored(value):
-    assert_same(ga.full(2, value, "float32"), np.full(2, value, "float32"))
+def test_a_stored_value_is_converted_as_numpy_does(value):
+    def results(xp):
+        assigned, masked = (xp.asarray(np.ones(2, np.float32)) for _ in range(2))
+        assigned[...] = value
+        masked[np.array([True, True])] = value
+        return assigned, masked, xp.full(2, value, "float32")
+
+    for ours, expected in zip(results(ga), results(np), strict=True):
+        assert_same(ours, expected)
+
+
+@pytest.mark.parametrize("value", [None, "1.5"])
+def test_a_border_is_converted_as_numpy_does(value):
+    data = np.ones(2, np.float32)
+    expected = np.pad(data, 1, constant_values=value)
+    assert_same(ga.pad(ga.asarray(data), 1, constant_values=value), expected)
+
+
+def test_a_sequence_may_be_an_iterator_too():
+    class Cursor(collections.UserList):
+        def __iter__(self):
+            return iter(self.data)
+
+        def __next__(self):
+            return self.pop()
+
+    assert ga.asarray(Cursor([1, 3])).tolist() == [1, 3]
+
+
+def test_rows_in_a_list_lose_their_masks_as_in_numpy():
+    assert_same(ga.asarray([MASKED, MASKED]), np.asarray([MASKED, MASKED]))
 
 
 def test_an_explicit_dtype_converts_as_numpy_does():
@@ -173,13 +209,23 @@ def test_views_count_exactly(size):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("index", [2**32, 2**32 + 1, 2**63, 2**64 - 1])
+@pytest.mark.parametrize("index", [2**32, 2**32 + 1, 2**63 - 1])
 def test_a_large_index_does_not_wrap(index):
     x, indices = ga.asarray(np.arange(7, dtype=np.int32)), np.array([index], np.uint64)
     with pytest.raises(IndexError, match=f"index {index} is out of bounds"):
         x[indices]
     assert x.take(indices, mode="clip").tolist() == [6]
     assert x.take(indices, mode="wrap").tolist() == [index % 7]
+
+
+@pytest.mark.slow
+def test_the_upper_half_of_uint64_counts_from_the_end_as_in_numpy():
+    data, before = np.arange(7, dtype=np.int32), np.arange(3, dtype=np.uint64) - 1
+    x = ga.asarray(data)
+    assert_same(x[before], data[before])
+    assert_same(x[ga.asarray(before)], data[before])
+    for mode in ("wrap", "clip"):
+        assert_same(x.take(before, mode=mode), data.take(before.astype(np.int64), mode=mode))
 
 
 @pytest.mark.slow
