@@ -133,6 +133,8 @@ def _readers(block: Block, layout: Layout) -> list[Block]:
             node, _, base = recipe
             if base is block or (block in node.sources and _reads(node, block, layout)):
                 readers.append(other)
+    if block.is_exposed:  # It cannot be renamed. Such a reader has failed, and no array has it.
+        return [reader for reader in readers if not reader.is_too_large]
     return readers
 
 

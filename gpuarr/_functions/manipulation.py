@@ -25,9 +25,9 @@ def reshape(x: Any, /, shape: ShapeLike, order: str = "C", *, copy: bool | None 
         return reshape(array.T, sizes[::-1], copy=copy).T
     layout = None if copy else layouts.reshape(array._layout, sizes)
     if layout is not None:
-        if layout is not array._layout:  # No reduction could take in a view of a recipe.
-            block = array._storage.block
-            block.context.check_size(block.nbytes)
+        block = array._storage.block
+        if block.recipe is not None and layout is not array._layout:
+            block.context.check_size(block.nbytes)  # No reduction can take in a view of a recipe.
         return array._view(layout)
     if copy is False:
         raise ValueError("Unable to avoid a copy while reshaping; use copy=None.")

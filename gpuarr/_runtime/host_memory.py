@@ -30,7 +30,8 @@ def read() -> Reading | None:
     machine = _fields(ROOT / "proc/meminfo")
     if "MemAvailable" not in machine:
         return None
-    total, available = machine["MemTotal"], machine["MemAvailable"] + machine.get("SwapFree", 0)
+    total = machine["MemTotal"]
+    available = machine["MemAvailable"] + machine.get("SwapFree", 0) + _zfs_cache()
     for limit, used in _control_groups():
         total, available = min(total, limit), min(available, limit - used)
     process = _fields(ROOT / "proc/self/status")
@@ -56,8 +57,15 @@ def _control_groups() -> Iterator[tuple[int, int]]:
 def _file_cache(folder: Path) -> int:
     """The part of a group's use that Linux drops when it needs room."""
     fields = _fields(folder / "memory.stat")
-    names = "active_file", "inactive_file"
+    names = "active_file", "inactive_file", "slab_reclaimable"
     return sum(fields.get(f"total_{name}", fields.get(name, 0)) for name in names)
+
+
+def _zfs_cache() -> int:
+    """ZFS fills half of the memory or more and gives it back, but Linux counts it as taken."""
+    text = _text(ROOT / "proc/spl/kstat/zfs/arcstats")
+    fields = dict(re.findall(r"^(size|c_min) +\d+ +(\d+)$", text, re.MULTILINE))
+    return max(0, int(fields.get("size", 0)) - int(fields.get("c_min", 0)))
 
 
 def _fields(path: Path) -> dict[str, int]:

@@ -197,10 +197,10 @@ class Memory:
 
     def _check_room(self, size: int) -> None:
         if self._held + size > self._limit:
-            advice = "Delete arrays or work in smaller pieces"
-            if self._limit < self._capacity:
-                advice += f", or raise the limit ({budget.SETTING}, Device.set_memory_limit)"
-            raise _NoRoomError(f"{advice}.")
+            raise _NoRoomError(
+                "Delete arrays, work in smaller pieces, or raise the limit "
+                f"({budget.SETTING}, Device.set_memory_limit)."
+            )
         if self._device.unified_memory:
             self._since_host_reading += size
             if self._since_host_reading >= _ASK_HOST_EVERY:
@@ -214,11 +214,13 @@ class Memory:
         if (room := self._room_on_host()) is not None and size > room:
             raise _NoRoomError(
                 f"The device uses the host's memory, of which {byte_count(room)} is free. "
-                "Delete arrays, close other programs or work in smaller pieces."
+                "Delete arrays, close other programs or work in smaller pieces. "
+                f"A {budget.SETTING} above {byte_count(self._capacity)} turns this check off."
             )
 
     def _room_on_host(self) -> int | None:
-        if (host := host_memory.read()) is None:
+        # With such a limit, the user knows of memory that the host's figures do not show.
+        if self._limit > self._capacity or (host := host_memory.read()) is None:
             return None
         promised = min(host.untouched, self._held) if self._device.unified_memory else 0
         return max(0, host.available - promised - min(_HOST_RESERVE, host.total // 8))

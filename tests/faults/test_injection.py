@@ -21,6 +21,7 @@ from caches import bounded_caches
 import gpuarr as ga
 from gpuarr._core import evaluation
 from gpuarr._core.storage import pending_blocks
+from gpuarr._core.write import writing
 from gpuarr._functions import regions
 from gpuarr._kernels import watchdog
 from gpuarr._runtime.programs import Kernel
@@ -407,6 +408,19 @@ def test_ctrl_c_in_a_product_that_is_cut_for_a_watchdog(masked, monkeypatch):
             action()
         assert profile.launches > 1
         survives(tall_gemm, interrupt)
+
+
+def test_a_block_that_never_ends_lets_go_when_it_is_dropped():
+    """So it is after Ctrl-C within `contextlib`, once the traceback has gone."""
+    a, data = on_device(ga, A), A.copy()
+    blocks = [a.host(), ga.data(copy=data), writing(a[:1].copy())]
+    for block in blocks:
+        block.__enter__()
+    del block, blocks
+    assert not ga.current_device()._context.lock._is_owned()
+    assert not regions._mirrors
+    a += 1
+    assert np.array_equal(np.asarray(a), A + 1)
 
 
 def test_the_check_notices_a_write_in_two_steps():

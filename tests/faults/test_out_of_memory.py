@@ -244,6 +244,16 @@ def test_a_scatter_leaves_a_huge_recipe_its_input(huge):
     assert a[:3].tolist() == [100, 1, 100]
 
 
+def test_a_refused_recipe_does_not_block_a_buffer_that_was_handed_out(device):
+    a = vector()
+    outside = ga.to_pyopencl(a)
+    with pytest.raises(ga.OutOfMemoryError) as caught:  # Its traceback keeps the recipe alive.
+        a[:5, None] + a
+    a[:2] = 100
+    assert outside.get()[:3].tolist() == [100, 100, 2]
+    del caught
+
+
 def test_a_chain_on_a_huge_recipe_ends_in_the_error(huge):
     a, recipe, _, obstacle = huge
     with pytest.raises(ga.OutOfMemoryError, match=obstacle):

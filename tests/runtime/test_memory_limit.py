@@ -96,6 +96,12 @@ def test_a_plain_machine(linux):
     assert host_memory.read() == (8000 * MB, 6500 * MB, 700 * MB)
 
 
+def test_the_cache_of_zfs_is_available(linux):
+    figures = f"name type data\nc_min   4    {250 * MB}\nsize    4    {4000 * MB}\nhdr_size 4 9"
+    linux({"proc/spl/kstat/zfs/arcstats": figures}, available=100)
+    assert host_memory.read().available == 3850 * MB
+
+
 def test_the_tightest_control_group_counts(linux):
     linux(
         {
@@ -104,7 +110,8 @@ def test_the_tightest_control_group_counts(linux):
             "sys/fs/cgroup/jobs/one/memory.current": 100 * MB,
             "sys/fs/cgroup/jobs/memory.max": 1000 * MB,
             "sys/fs/cgroup/jobs/memory.current": 900 * MB,
-            "sys/fs/cgroup/jobs/memory.stat": f"anon 5\nactive_file {MB}\ninactive_file {99 * MB}",
+            "sys/fs/cgroup/jobs/memory.stat": f"anon 5\nactive_file {MB}\n"
+            f"inactive_file {90 * MB}\nslab_reclaimable {9 * MB}",
         }
     )
     assert host_memory.read() == (1000 * MB, 200 * MB, 0)
@@ -145,6 +152,16 @@ def test_a_cpu_refuses_what_the_host_cannot_fill(on_the_host, linux):
         ga.empty(21 * MB, np.uint8)
     with pytest.raises(ga.OutOfMemoryError, match="page-locked"):
         ga.pinned_empty(21 * MB, np.uint8)
+
+
+def test_a_limit_above_the_host_turns_its_check_off(on_the_host, linux):
+    linux(available=256)
+    with pytest.raises(ga.OutOfMemoryError, match=r"LIMIT above 8\.39 GB turns this check off"):
+        ga.empty(20 * MB, np.uint8)
+    on_the_host.set_memory_limit("9 GB")
+    kept = ga.empty(20 * MB, np.uint8)
+    on_the_host.set_memory_limit(None)
+    assert on_the_host.memory().used >= kept.nbytes
 
 
 def test_untouched_buffers_count_as_taken(on_the_host, linux):
