@@ -4,10 +4,25 @@
 INLINE NUM FN(add)(NUM x, NUM y) { return x + y; }
 INLINE NUM FN(subtract)(NUM x, NUM y) { return x - y; }
 INLINE NUM FN(multiply)(NUM x, NUM y) { return x * y; }
-INLINE NUM FN(divide)(NUM x, NUM y) { return x / y; }
 INLINE NUM FN(square)(NUM x) { return x * x; }
-INLINE NUM FN(reciprocal)(NUM x) { return 1 / x; }
+
+#if BY_PRECISION(1, 0) && !HAS_EXACT_DIVIDE_SQRT && HAS_FMA && !CPU_KERNELS
+// The device may be off by 3 in the last place, so that floor(21 / 7) is 2. One step of Newton's
+// method on the exact residual mends nearly all of that, unless the residual underflows.
+INLINE NUM FN(refined)(NUM estimate, NUM x, NUM y, NUM slope) {
+    const NUM better = estimate + fma(-estimate, y, x) / slope;
+    return (fabs(x) > 0x1p-100f) & (fabs(better) < REAL_INFINITY) ? better : estimate;
+}
+INLINE NUM FN(divide)(NUM x, NUM y) { return FN(refined)(x / y, x, y, y); }
+INLINE NUM FN(sqrt)(NUM x) {
+    const NUM root = sqrt(x);
+    return FN(refined)(root, x, root, 2 * root);
+}
+#else
+INLINE NUM FN(divide)(NUM x, NUM y) { return x / y; }
 INLINE NUM FN(sqrt)(NUM x) { return INSTRUCTION(sqrt)(x); }
+#endif
+INLINE NUM FN(reciprocal)(NUM x) { return FN(divide)(1, x); }
 
 INLINE NUM FN(negative)(NUM x) { return FROM_BITS(TO_BITS(x) ^ SIGN_MASK); }
 INLINE NUM FN(fabs)(NUM x) { return INSTRUCTION(fabs)(x); }
@@ -71,7 +86,7 @@ INLINE NUM FN(remainder)(NUM x, NUM y) {
 // Python's rule: agree with the remainder, so 2.0 // 0.4 is 4 although 2.0 / 0.4 rounds to 5.
 INLINE NUM FN(floor_divide)(NUM x, NUM y) {
     NUM rest = FN(fmod)(x, y);
-    NUM quotient = (x - rest) / y - ((rest != 0) & ((rest < 0) != (y < 0)));
+    NUM quotient = FN(divide)(x - rest, y) - ((rest != 0) & ((rest < 0) != (y < 0)));
     NUM whole = FN(floor)(quotient);
     whole += quotient - whole > LITERAL(0.5);
     return y == 0 ? x / y : quotient == 0 ? FN(copysign)(0, x / y) : whole;

@@ -47,6 +47,7 @@ def device_defines(device: Capabilities) -> dict[str, object]:
     """What every program of ours is told about its device."""
     return {
         "CPU_KERNELS": device.cpu_kernels,
+        "HAS_EXACT_DIVIDE_SQRT": device.exact_divide_sqrt,
         "HAS_FLOAT64": device.has_float64,
         "HAS_FMA": device.has_fma,
         "VECTOR_BYTES": device.vector_bytes,

@@ -123,6 +123,20 @@ def test_clip_round_and_divmod():
     assert_like_numpy(lambda xp: divmod(xp.asarray([125], np.int8), -20))
 
 
+def test_an_inexact_division_and_root_are_corrected(masked, rng):
+    if not ga.current_device()._capabilities.has_fma:
+        pytest.skip("the correction needs a fused multiply-add")
+    x, y = np.exp(rng.uniform(-30, 30, (2, 200_000))).astype(np.float32)
+    whole, factor = rng.integers(1, 4000, (2, 10_000)).astype(np.float32)
+    special = np.array([0, -0.0, 1, np.inf, -np.inf, np.nan], np.float32)
+    above, below = (each.ravel() for each in np.meshgrid(special, special))
+    with masked(exact_divide_sqrt=False, cpu_kernels=False), np.errstate(all="ignore"):
+        assert np.mean(np.asarray(ga.divide(x, y)) != x / y) < 1e-4
+        assert np.mean(np.asarray(ga.sqrt(x)) != np.sqrt(x)) < 1e-4
+        assert_like_numpy(lambda xp: xp.divide(whole * factor, factor))
+        assert_like_numpy(lambda xp: (xp.divide(above, below), xp.sqrt(above)))
+
+
 def test_sqrt_is_correctly_rounded_where_the_device_offers_it(rng):
     data = np.concatenate([np.arange(101), rng.random(100_000) * 1e6]).astype(np.float32)
     x = ga.asarray(data)

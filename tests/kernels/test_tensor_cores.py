@@ -397,7 +397,9 @@ def test_other_devices_decline_without_a_note(masked):
     assert "note" not in str(declines(masked(cuda_capability=None)._context))
 
 
-def test_a_failed_build_is_noted_on_every_product(pretender, monkeypatch):
+def test_a_failed_build_is_noted_on_every_product(pretender, monkeypatch, pytestconfig):
+    if pytestconfig.getoption("profile"):
+        pytest.skip("a profile lets no PTX reach the compiler")
     if current_device()._capabilities.cuda_capability == (9, 0):
         monkeypatch.setattr(launch, "_paths", lambda *names: ["matmul/nvidia/plan.cl"])
     first = str(declines(pretender))
