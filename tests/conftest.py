@@ -45,6 +45,7 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     os.environ["SCIPY_ARRAY_API"] = "1"  # SciPy reads it when it is imported.
     config.addinivalue_line("markers", "float64: skipped on a device without float64")
+    config.addinivalue_line("markers", "tiles: skipped where matmul does without the tiled kernel")
     if (spec := config.getoption("device")) is not None:
         os.environ["GPUARR_DEVICE"] = spec  # Child processes follow it too.
     if name := config.getoption("profile"):
@@ -59,6 +60,10 @@ def pytest_collection_modifyitems(items):
         device = current_device()
     except NoDeviceError:
         return
+    if device._capabilities.needs_short_kernels:
+        for item in items:
+            if item.get_closest_marker("tiles"):
+                item.add_marker(pytest.mark.skip("llvmpipe cannot compile the tiled kernel"))
     if not device.has_float64:
         for item in items:
             item.add_marker(pytest.mark.filterwarnings("ignore:.* data is narrowed"))

@@ -76,6 +76,13 @@ RADEON_RUSTICL = record(
     pci_bus_info_khr=on_bus(0xC3),
     single_fp_config=0,
 )
+LLVMPIPE = record(
+    *("rusticl", "llvmpipe (LLVM 15.0.6, 256 bits)", "Mesa/X.org", "22.3.6"),
+    memory=2 * GIB,
+    type=CPU,
+    extensions="",
+    single_fp_config=0,
+)
 RADEON_CLOVER = record(
     *("Clover", "Radeon RX 570 Series (POLARIS10, DRM 3.33.0, 5.3.6, LLVM 9.0.0)", "AMD", "19.2.1"),
     memory=4 * GIB,

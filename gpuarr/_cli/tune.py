@@ -44,6 +44,9 @@ def tune(device: Device, dtypes: Sequence[str], seconds: int, reset: bool) -> No
             f"{device.name} uses the default tiles for {', '.join(dtypes) or 'every dtype'}."
         )
         return
+    if device._capabilities.needs_short_kernels:
+        click.echo(f"Nothing to tune: {device.name} multiplies without tiles.")
+        return
 
     roles = tiles.roles(device._capabilities)
     jobs = [(dtype, role) for dtype in _chosen_dtypes(device, dtypes) for role in roles]

@@ -77,6 +77,11 @@ class Capabilities:
         return self.platform != "rusticl"
 
     @property
+    def needs_short_kernels(self) -> bool:
+        """llvmpipe's time to compile grows so steeply with length that it looks like a hang."""
+        return self.platform == "rusticl" and self.name.startswith("llvmpipe")
+
+    @property
     def fingerprint(self) -> str:
         """Changes when compiled programs or tuning results stop being valid."""
         # Apple never changes its driver version, so the platform version is needed too.

@@ -22,8 +22,9 @@ def _portable(monkeypatch):
 def general(request, masked):
     """Selects a family on a device of known size, and gives the name of its general kernel."""
     is_cpu = request.param == "cpu_kernels"
-    with masked(cpu_kernels=is_cpu, compute_units=4):
-        yield "packed" if is_cpu else "tiled"
+    with masked(cpu_kernels=is_cpu, compute_units=4) as device:
+        on_gpu = "direct" if device._capabilities.needs_short_kernels else "tiled"
+        yield "packed" if is_cpu else on_gpu
 
 
 def framed(matrices, layout):
@@ -93,7 +94,7 @@ def test_several_tasks_blocks_and_bands(general, rng, shape):
     assert run(rng, shape)[0] == general
 
 
-@pytest.mark.parametrize("shape", [(21, 19, 5003), (2, 21, 19, 4500)])
+@pytest.mark.parametrize("shape", [(21, 19, 5003), (2, 21, 19, 4500), (5, 7, 70_001)])
 def test_long_sums_are_split(general, rng, shape):
     assert run(rng, shape, alpha=2, beta=-3) == [general, "sum_splits"]
 
@@ -198,7 +199,9 @@ def test_other_simd_widths(masked, rng, vector_bytes):
         assert run(rng, (67, 135, 300)) == ["packed"]
 
 
-@pytest.mark.parametrize(("limit", "kernel"), [(32, "tiled"), (1, "direct")])
+@pytest.mark.parametrize(
+    ("limit", "kernel"), [pytest.param(32, "tiled", marks=pytest.mark.tiles), (1, "direct")]
+)
 def test_devices_with_small_groups(masked, rng, limit, kernel):
     with masked(cpu_kernels=False, max_group_size=limit):
         assert run(rng, (67, 70, 35)) == [kernel]

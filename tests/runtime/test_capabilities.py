@@ -50,6 +50,12 @@ def test_only_nvidias_own_driver_takes_ptx():
     assert (through_pocl.vendor, through_pocl.cuda_capability) == ("nvidia", None)
 
 
+def test_of_mesas_drivers_only_llvmpipe_gets_short_kernels():
+    assert describe(records.LLVMPIPE).needs_short_kernels
+    for record in records.RADEON_RUSTICL, records.XE_RUSTICL, records.POCL_3:
+        assert not describe(record).needs_short_kernels
+
+
 def test_a_macos_update_changes_the_fingerprint():
     updated = records.M1 | {"platform_version": "OpenCL 1.2 (Apr 18 2025 21:46:03)"}
     assert describe(updated).fingerprint != describe(records.M1).fingerprint

@@ -23,6 +23,7 @@ _SMALL_TILE_COST = 1.25  # Time for a result in a small tile, as a multiple of t
 _BUSY_ITEMS = 512  # Items that keep a compute unit multiplying,
 _STREAMING_ITEMS = 2048  # and items that keep its share of the memory bandwidth in use.
 _MIN_SPLIT_DEPTH = 128
+_UNTILED_DEPTH = 4096  # Of a piece of K. llvmpipe silently ends an item's loops after 65535 turns.
 
 
 class _Group(NamedTuple):
@@ -56,11 +57,11 @@ def suits_direct(p: Product) -> bool:
     return is_small or (p.k <= 16 and min(p.m, p.n) <= 16) or p.k <= 2
 
 
-def direct(context: Context, p: Product) -> Plan:
+def direct(context: Context, p: Product, pieces: int = 1) -> Plan:
     items = min(_DIRECT_ITEMS, context.capabilities.max_group_size)
     results = items * min(p.m, _DIRECT_ROWS)
     group = _Group(items, results, ceil_div(results, p.n), items)
-    work = split(context, p, group.fewest_pieces(context, p))
+    work = split(context, p, max(pieces, group.fewest_pieces(context, p)))
     kernel = work.kernel("direct", "gpu", ROWS=_DIRECT_ROWS)
     size = min(items, kernel.max_group_size)
     groups = ceil_div(work.parts * ceil_div(p.m, _DIRECT_ROWS) * p.n, size)
@@ -95,6 +96,8 @@ def vector(context: Context, p: Product, most_items: int = 256) -> Plan:
 
 
 def general(context: Context, p: Product) -> Plan:
+    if context.capabilities.needs_short_kernels:
+        return direct(context, p, ceil_div(p.k, _UNTILED_DEPTH))
     for tile in _tiles_by_preference(context, p):
         plan = tiled(context, p, tile)
         if plan.multiply.fits:
