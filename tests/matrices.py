@@ -7,7 +7,6 @@ from checks import available
 import gpuarr as ga
 
 slow = pytest.mark.slow
-DTYPES = ["float32", "complex64", *(pytest.param(t, marks=slow) for t in ("float64", "complex128"))]
 
 
 def normal(rng, shape, dtype="float32"):

@@ -10,7 +10,7 @@ typedef struct {
 } Diagonals;
 
 INLINE NUM moderated(NUM z, int *exponent) {
-    const REAL size = fmax(REAL_FN(fabs)(real_part(z)), REAL_FN(fabs)(imaginary_part(z)));
+    const REAL size = largest_part(z);
     const int is_extreme = (size > LITERAL(0x1p30)) | (size < LITERAL(0x1p-30));
     if (!is_extreme | (size == 0) | !FN(isfinite)(z)) return z;
     const int shift = ilogb(size);

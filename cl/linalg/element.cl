@@ -6,16 +6,7 @@
 
 #define MATH_CODE ELEMENT
 #define REAL_CODE PART
-
-#if IS_COMPLEX
-INLINE NUM from_real(REAL x) { return (NUM)(x, 0); }
-INLINE REAL real_part(NUM z) { return z.x; }
-INLINE REAL imaginary_part(NUM z) { return z.y; }
-#else
-INLINE NUM from_real(REAL x) { return x; }
-INLINE REAL real_part(NUM x) { return x; }
-INLINE REAL imaginary_part(NUM x) { return 0; }
-#endif
+#include "linalg/parts.cl"
 
 // Within a factor of 1.5 of the absolute value, and much cheaper.
 INLINE REAL rough_size(NUM z) {

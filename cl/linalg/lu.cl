@@ -1,7 +1,8 @@
 // Gaussian elimination with partial pivoting, in place, for each matrix of a stack.
 //
 // U ends on and above the diagonal, and L, whose own diagonal is ones, below it. Row i of their
-// product is row order[i] of the matrix. The sign is that permutation's, or 0 for a zero pivot.
+// product is row order[i] of the matrix. The sign is that permutation's, or 0 if it is singular.
+#include "linalg/integers.cl"
 #include "linalg/team.cl"
 
 // A NaN wins, so that it reaches the result and is not taken for a singular matrix.
@@ -25,6 +26,7 @@ void linalg_lu(const Work work, __global NUM *stack, __global int *orders, __glo
         const Team team = team_of(work, turn);
         __global NUM *a = stack + team.task * n * n;
         __global int *order = orders + team.task * n;
+        const REAL cofactors = is_leader(team) ? cofactor_bound(a, n) : REAL_INFINITY;
         int sign = 1;
         EACH(i, 0, n) order[i] = i;
 
@@ -47,6 +49,6 @@ void linalg_lu(const Work work, __global NUM *stack, __global int *orders, __glo
             EACH_ROW(i, k + 1, n)
                 subtract_multiple(team, a + i * n, a[i * n + k], a + k * n, k + 1, n);
         }
-        if (is_leader(team)) signs[team.task] = sign;
+        if (is_leader(team)) signs[team.task] = is_provably_singular(a, n, cofactors) ? 0 : sign;
     }
 }

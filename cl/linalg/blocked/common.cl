@@ -37,17 +37,19 @@
 #define MAX_EXPONENT 126
 #endif
 
+#if IS_COMPLEX
+#define NUM JOIN(REAL, 2)
+#else
+#define NUM REAL
+#endif
+#include "linalg/parts.cl"
+
 typedef REAL real_t;
+typedef NUM value_t;
 
 #if IS_COMPLEX
 
-typedef JOIN(REAL, 2) value_t;
-
-INLINE value_t from_real(real_t x) { return (value_t)(x, 0); }
-INLINE real_t real_part(value_t x) { return x.x; }
-INLINE real_t imaginary_part(value_t x) { return x.y; }
 INLINE value_t conjugate(value_t x) { return (value_t)(x.x, -x.y); }
-INLINE real_t largest_part(value_t x) { return fmax(fabs(x.x), fabs(x.y)); }
 
 INLINE value_t times(value_t a, value_t b) {
     return (value_t)(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
@@ -63,13 +65,7 @@ INLINE value_t reciprocal(value_t x) {
 
 #else
 
-typedef REAL value_t;
-
-INLINE value_t from_real(real_t x) { return x; }
-INLINE real_t real_part(value_t x) { return x; }
-INLINE real_t imaginary_part(value_t x) { return 0; }
 INLINE value_t conjugate(value_t x) { return x; }
-INLINE real_t largest_part(value_t x) { return x < 0 ? -x : x; }
 INLINE value_t times(value_t a, value_t b) { return a * b; }
 INLINE value_t reciprocal(value_t x) { return 1 / x; }
 

@@ -56,15 +56,19 @@ def multiply(c: Array, a: Array, b: Array, *, subtract: bool = False) -> None:
     Blocks of one matrix interleave in memory, so `gemm` would copy the operands to be safe.
     """
     context = c._storage.block.context
-    left, right, out = (Matrices(None, x._layout.offset, 0, *x._layout.strides) for x in (a, b, c))
     rows, columns = c.shape
-    product = Product(c.dtype, 1, rows, columns, a.shape[1], left, right, out)
+    product = Product(c.dtype, 1, rows, columns, a.shape[1], _placed(a), _placed(b), _placed(c))
     if subtract:
         product = product._replace(alpha=-1, beta=1)
     with context.lock:
         inputs = resident(a), resident(b)
         with writing(c) as output:
             dispatch.multiply(context, product, (*inputs, output))
+
+
+def _placed(a: Array) -> Matrices:
+    row_stride, column_stride = a._layout.strides
+    return Matrices(None, a._layout.offset, 0, row_stride, column_stride)
 
 
 def solve_triangular(

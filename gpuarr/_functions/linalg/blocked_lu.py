@@ -20,7 +20,10 @@ from .blocked import as_matrix, first_half, multiply, solve_triangular, working_
 
 
 class LU:
-    """`a[order] = L @ U`, with both triangles in one matrix and L's diagonal of ones left out."""
+    """`a[order] = L @ U`, with both triangles in one matrix and L's diagonal of ones left out.
+
+    A singular matrix raises nothing; see `is_singular`.
+    """
 
     def __init__(self, a: Array) -> None:
         self._factors = working_copy(a)
@@ -68,8 +71,3 @@ class LU:
         with writing(a), writing(self._order) as order, writing(self._distances) as distances:
             kernels.eliminate(as_matrix(a[first:, first:last]), distances, first)
             kernels.swap_rows(as_matrix(a), distances, order, first, last - first)
-
-
-def factor(a: Array) -> LU:
-    """Factor a square matrix. A singular one raises nothing; see `LU.is_singular`."""
-    return LU(a)

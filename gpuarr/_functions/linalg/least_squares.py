@@ -15,6 +15,7 @@ from ..data_types import astype
 from ..linear_algebra import finished
 from ..selection import where
 from . import blocked_qr
+from .blocked import conjugated
 from .norms import sum_of_squares
 from .operands import adjoint, as_matrices, promoted, real_dtype, working_dtype
 from .orthogonal import reduces_on_device, svd
@@ -56,7 +57,7 @@ def pinv(a: Any, rcond: Any = None, hermitian: bool = False, *, rtol: Any = _UNS
         rcond = _rounding(matrices, matrices.dtype) if rtol is None else rtol
     precise = _widened(matrices) if reduces_on_device(matrices) else matrices
     u, s, vh = svd(precise, full_matrices=False, hermitian=hermitian)
-    inverse = _scaled_right_vectors(s, vh, _are_kept(s, rcond)) @ adjoint(u)
+    inverse = _divided_rows(conjugated(vh), s, _are_kept(s, rcond)).mT @ adjoint(u)
     return astype(inverse, matrices.dtype, copy=False)
 
 
@@ -84,7 +85,7 @@ def lstsq(a: Any, b: Any, rcond: float | None = None) -> tuple[Array, Array, Arr
         core, projected = a, sides
     u, s, vh = svd(core, full_matrices=False)
     are_kept = _are_kept(s, rcond)
-    x = _scaled_right_vectors(s, vh, are_kept) @ (adjoint(u) @ projected)
+    x = adjoint(vh) @ _divided_rows(adjoint(u) @ projected, s, are_kept)
     rank, real = are_kept.sum(dtype=np.int32), real_dtype(dtype)
     if rows > columns and int(rank) == columns:
         residuals = sum_of_squares(sides - a @ x, (0,))
@@ -128,6 +129,6 @@ def _per_matrix(tolerance: Any, s: Array) -> Array:
     return asarray(tolerance, s.dtype, device=s.device)[..., None]
 
 
-def _scaled_right_vectors(s: Array, vh: Array, are_kept: Array) -> Array:
-    """The pseudo-inverse, short of its last factor `adjoint(u)`."""
-    return adjoint(vh) * where(are_kept, 1 / s, 0)[..., None, :]
+def _divided_rows(rows: Array, s: Array, are_kept: Array) -> Array:
+    """Each row over its singular value, or zero. A reciprocal could overflow."""
+    return rows / where(are_kept, s, np.inf)[..., None]

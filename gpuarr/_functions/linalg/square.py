@@ -94,7 +94,7 @@ def _solve(a: Array, b: Array) -> tuple[Array, Array]:
 
 
 def _solve_large(a: Array, b: Array) -> tuple[Array, Array]:
-    factors = blocked_lu.factor(a)
+    factors = blocked_lu.LU(a)
     x = factors.solve(b) if b.size and not factors.is_singular else full_like(b, np.nan)
     return x, asarray(not factors.is_singular, device=a.device)
 
@@ -113,7 +113,7 @@ def _determinant(a: Array, *, as_logarithm: bool) -> list[Array]:
 
 
 def _diagonal_and_sign(a: Array) -> tuple[Array, Array]:
-    factors = blocked_lu.factor(a)
+    factors = blocked_lu.LU(a)
     sign = 0 if factors.is_singular else factors.sign
     # The copy lets go of the factors.
     return factors.diagonal().copy(), full((), sign, stacks.SIGN_DTYPE, device=a.device)

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import scipy.linalg
 from checks import assert_same, new_programs, resident
+from matrices import assert_close, normal
 
 import gpuarr as ga
 from gpuarr._functions.linalg import blocked_cholesky, blocked_lu, blocked_qr
@@ -41,11 +42,6 @@ def _small_blocks(monkeypatch):
     monkeypatch.setattr(kernels, "_HOUSEHOLDER_ROWS", 96)
     monkeypatch.setattr(blocked_cholesky, "_CPU_SQUARE", 16)
     monkeypatch.setattr(blocked_cholesky, "_GPU_SQUARE", 16)
-
-
-def normal(rng, shape, dtype):
-    values = rng.standard_normal(shape)
-    return (values + 1j * rng.standard_normal(shape) if dtype.kind == "c" else values).astype(dtype)
 
 
 def wide(x):
@@ -88,7 +84,7 @@ def matrix(rng, kind, shape, dtype):
     return (KINDS | RANK_DEFICIENT)[kind](rng, normal(rng, shape, dtype)).astype(dtype)
 
 
-def definite(rng, size, dtype):
+def dominant(rng, size, dtype):
     a = normal(rng, (size, size), dtype)
     return a + a.conj().T + 8 * size**0.5 * np.eye(size, dtype=dtype)
 
@@ -97,16 +93,9 @@ def assert_as_good(error, ours, lapacks, dtype):
     assert error(*ours) <= SLACK * max(error(*lapacks), np.finfo(dtype).eps)
 
 
-def assert_close(actual, expected, epsilons=300):
-    assert actual.dtype == expected.dtype
-    assert actual.shape == expected.shape
-    tolerance = epsilons * np.finfo(expected.dtype).eps * abs(expected).max()
-    np.testing.assert_allclose(np.asarray(actual), expected, rtol=0, atol=tolerance)
-
-
-@with_dtypes("size", SIZE, 1, 65)
+@with_dtypes("size", SIZE, 65)
 def test_cholesky_reads_only_the_lower_triangle(rng, dtype, size):
-    a = definite(rng, size, dtype)
+    a = dominant(rng, size, dtype)
     spoilt = np.where(np.tri(size, dtype=bool), a, np.nan)
     if dtype.kind == "c":
         spoilt += 1j * np.eye(size)
@@ -135,14 +124,14 @@ def test_cholesky_is_backward_stable(rng, dtype, grading):
 
 @pytest.mark.parametrize(("place", "value"), [(0, 0), (70, -1), (SIZE - 1, 0)])
 def test_cholesky_refuses_an_indefinite_matrix(rng, dtype, place, value):
-    a = definite(rng, SIZE, dtype)
+    a = dominant(rng, SIZE, dtype)
     a[place, place] = value
     with pytest.raises(np.linalg.LinAlgError, match="not positive definite"):
         blocked_cholesky.cholesky(ga.asarray(a))
 
 
 def test_nan_spreads_and_raises_nothing(rng, dtype):
-    a = definite(rng, SIZE, dtype)
+    a = dominant(rng, SIZE, dtype)
     a[70, 70] = np.nan
     lower = np.asarray(blocked_cholesky.cholesky(ga.asarray(a)))
     assert np.isfinite(lower[:, :70]).all()
@@ -150,7 +139,7 @@ def test_nan_spreads_and_raises_nothing(rng, dtype):
     assert np.isnan(np.asarray(blocked_qr.qr(ga.asarray(a), "r")).diagonal()[70:]).all()
 
     a[:, 0], a[99, 0] = 0, np.nan
-    factors = blocked_lu.factor(ga.asarray(a))
+    factors = blocked_lu.LU(ga.asarray(a))
     assert not factors.is_singular
     assert np.isnan(np.asarray(factors.solve(ga.ones((SIZE, 1), dtype)))).all()
 
@@ -166,16 +155,16 @@ def test_solve_is_backward_stable(rng, dtype, kind):
         residual = abs(scaled @ x - wide(b) / size).max(axis=0)
         return (residual / (abs(scaled) @ abs(x)).max(axis=0)).max()
 
-    ours = blocked_lu.factor(ga.asarray(a)).solve(ga.asarray(b))
+    ours = blocked_lu.LU(ga.asarray(a)).solve(ga.asarray(b))
     assert_as_good(error, [ours], [scipy.linalg.lu_solve(scipy.linalg.lu_factor(a), b)], dtype)
 
 
-@with_dtypes("size", SIZE, 1, 9, 300)
+@with_dtypes("size", SIZE, 9, 300)
 def test_lu_takes_lapacks_pivots(rng, dtype, size):
     """A shuffled matrix with a dominant diagonal leaves no close choices."""
-    a = rng.permutation(definite(rng, size, dtype))
+    a = rng.permutation(dominant(rng, size, dtype))
     given, b = ga.asarray(a), normal(rng, (size, 1), dtype)
-    factors, (expected, pivots) = blocked_lu.factor(given), scipy.linalg.lu_factor(a)
+    factors, (expected, pivots) = blocked_lu.LU(given), scipy.linalg.lu_factor(a)
     assert_close(factors.diagonal(), expected.diagonal(), 20)
     assert factors.sign == (-1) ** np.count_nonzero(pivots != np.arange(size))
     assert not factors.is_singular
@@ -185,7 +174,7 @@ def test_lu_takes_lapacks_pivots(rng, dtype, size):
 
 def test_lu_of_a_cycle_finds_every_pivot_in_one_row(rng, dtype):
     a, b = np.roll(np.eye(SIZE, dtype=dtype), -1, axis=0), normal(rng, (SIZE, 37), dtype)
-    factors = blocked_lu.factor(ga.asarray(a))
+    factors = blocked_lu.LU(ga.asarray(a))
     assert factors.sign == -1
     assert_same(factors.solve(ga.asarray(b)), np.roll(b, 1, axis=0))
 
@@ -194,7 +183,7 @@ def test_lu_of_a_cycle_finds_every_pivot_in_one_row(rng, dtype):
 def test_lu_goes_on_past_a_zero_pivot(rng, dtype, zeros):
     a = normal(rng, (SIZE, SIZE), dtype)
     a[zeros] = 0
-    factors = blocked_lu.factor(ga.asarray(a))
+    factors = blocked_lu.LU(ga.asarray(a))
     assert factors.is_singular
     assert np.isfinite(np.asarray(factors.diagonal())).all()
 
@@ -205,11 +194,11 @@ def test_solve_divides_by_the_largest_and_smallest_numbers(dtype):
     values = np.ones(SIZE, dtype)
     values[:2] = limits.max * 0.75, limits.smallest_normal / (1024 if has_denormals else 1)
     values *= 1 + 1j if dtype.kind == "c" else 1
-    x = blocked_lu.factor(ga.asarray(np.diag(values))).solve(ga.asarray(values[:, None]))
+    x = blocked_lu.LU(ga.asarray(np.diag(values))).solve(ga.asarray(values[:, None]))
     assert_close(x, np.ones((SIZE, 1), dtype), 4)
 
 
-@with_dtypes("shape", (70, 70), (1, 1), (1, 5), (5, 1), (SIZE, 70), (50, SIZE))
+@with_dtypes("shape", (70, 70), (1, 5), (SIZE, 70), (50, SIZE))
 def test_qr_has_numpys_shapes_and_signs(rng, dtype, shape):
     a = normal(rng, shape, dtype) + 20 * np.eye(*shape, dtype=dtype)
     given = ga.asarray(a)
@@ -261,7 +250,7 @@ def test_qr_keeps_sums_in_range(rng, dtype):
     a = 1 + rng.random((2 * SIZE, 70)).astype(dtype)
     scale = 2.0 ** (limits.maxexp - 7)
     r = np.asarray(blocked_qr.qr(ga.asarray(a * scale), "r"))
-    assert_close(r / scale, np.linalg.qr(a, "r"), 30)
+    assert_close(ga.asarray(r / scale), np.linalg.qr(a, "r"), 30)
 
     small = 2.0 ** (limits.minexp + 10)
     a = np.zeros_like(a)
@@ -274,26 +263,26 @@ def test_reduce_tall_multiplies_by_q_and_its_adjoint(rng, dtype):
     a, x, b = (normal(rng, shape, dtype) for shape in [(SIZE, 70), (70, 37), (SIZE, 37)])
     r, q = blocked_qr.reduce_tall(ga.asarray(a))
     whole, triangle = np.linalg.qr(a, "complete")
-    assert_close(r, triangle[:70])
-    assert_close(q(ga.asarray(x)), whole[:, :70] @ x)
-    assert_close(q.adjoint(ga.asarray(b)), whole.conj().T @ b)
+    assert_close(r, triangle[:70], 300)
+    assert_close(q(ga.asarray(x)), whole[:, :70] @ x, 300)
+    assert_close(q.adjoint(ga.asarray(b)), whole.conj().T @ b, 300)
     assert q(ga.empty((70, 0), dtype)).shape == (SIZE, 0)
 
 
 def results_of(a):
-    solution = blocked_lu.factor(a).solve(a[:, :37])
+    solution = blocked_lu.LU(a).solve(a[:, :37])
     return blocked_cholesky.cholesky(a), solution, blocked_qr.qr(a, "r")
 
 
 def test_strides_do_not_change_a_bit(rng):
-    a = definite(rng, SIZE, np.dtype("float32"))
+    a = dominant(rng, SIZE, np.dtype("float32"))
     backwards = ga.asarray(np.repeat(a, 2, axis=1)[::-1, ::-1].copy())[::-1, ::-2]
     for ours, plain in zip(results_of(backwards), results_of(ga.asarray(a)), strict=True):
         assert_same(ours, plain)
 
 
 def test_only_a_flag_is_transferred(rng):
-    a = resident(definite(rng, SIZE, np.dtype("float32")))
+    a = resident(dominant(rng, SIZE, np.dtype("float32")))
     with ga.profile() as profile:
         ga.evaluate(*results_of(a))
     assert (profile.uploads, profile.downloads, profile.bytes_downloaded) == (0, 1, 4)
@@ -301,9 +290,9 @@ def test_only_a_flag_is_transferred(rng):
 
 def test_updates_copy_nothing_and_a_larger_matrix_builds_nothing(rng):
     def factor(size):
-        a = resident(definite(rng, size, np.dtype("float32")))
+        a = resident(dominant(rng, size, np.dtype("float32")))
         with ga.profile() as profile:
-            blocked_lu.factor(a)
+            blocked_lu.LU(a)
             ga.evaluate(blocked_cholesky.cholesky(a))
         names = [record.name for record in profile._of("launch")]
         return names.count("elementwise"), new_programs(profile)

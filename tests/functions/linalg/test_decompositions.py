@@ -2,13 +2,13 @@
 
 import numpy as np
 import pytest
-from checks import assert_same, resident
+from checks import assert_same, fitted, resident
 from matrices import adjoint, assert_close, assert_matches, definite, normal, slow, well_conditioned
 
 import gpuarr as ga
 from gpuarr._functions.linalg import orthogonal
 
-DTYPES = ["float32", pytest.param("complex64", marks=slow)]
+DTYPES = ["float32", pytest.param("complex128", marks=slow)]
 
 
 @pytest.fixture
@@ -99,14 +99,25 @@ def test_least_squares(rng, dtype):
         assert_matches("lstsq", a, normal(rng, (rows, 2), dtype), rcond=-1)
 
 
-@pytest.mark.parametrize("has_float64", [True, pytest.param(False, marks=slow)])
-def test_dependent_columns_get_the_shortest_solution(masked, all_are_large, rng, has_float64):
+def test_least_squares_with_tiny_singular_values():
+    """The reciprocal of the smaller one overflows."""
+    if not ga.current_device()._capabilities.has_denormals:
+        pytest.skip("needs subnormal numbers")
+    a = fitted(np.diag([16, 1 / 16]))
+    a *= np.finfo(a.dtype).smallest_normal
+    assert_close(ga.linalg.lstsq(a, a)[0], np.eye(2))
+
+
+@slow
+@pytest.mark.parametrize("has_float64", [True, False])
+def test_dependent_columns_get_the_shortest_solution(monkeypatch, all_are_large, rng, has_float64):
     """As with an intercept beside one-hot columns. Rounding must not pass for a singular value."""
     a = np.column_stack([np.eye(3)[rng.integers(3, size=900)], np.ones(900)]).astype("f")
-    with masked(has_float64=has_float64 and ga.current_device().has_float64):
-        assert_matches("lstsq", a, normal(rng, (900,)), roundings=300)
-        assert_close(ga.linalg.pinv(a), np.linalg.pinv(a, 1e-6), 100)
-        assert int(ga.linalg.matrix_rank(a)) == 3
+    if not has_float64:  # A masked device would build every kernel again.
+        monkeypatch.setattr(ga.Device, "has_float64", False)
+    assert_matches("lstsq", a, normal(rng, (900,)), roundings=300)
+    assert_close(ga.linalg.pinv(a), np.linalg.pinv(a, 1e-6), 100)
+    assert int(ga.linalg.matrix_rank(a)) == 3
 
 
 def test_the_profile_counts_the_trips_to_the_host(rng):

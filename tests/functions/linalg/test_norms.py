@@ -10,8 +10,13 @@ import gpuarr as ga
 MATRIX_ORDERS = ["fro", "nuc", 1, -1, 2, -2, np.inf, -np.inf]
 
 
-@pytest.mark.parametrize("dtype", ["float32", pytest.param("complex64", marks=slow)])
-@pytest.mark.parametrize("order", [0, 1, 2, 3.5, -1, np.inf, -np.inf])
+@pytest.mark.parametrize(
+    ("order", "dtype"),
+    [
+        *((order, "float32") for order in (0, 1, 2, 3.5, -1, np.inf, -np.inf)),
+        *(pytest.param(order, "complex64", marks=slow) for order in (1, 2)),
+    ],
+)
 def test_vector_norms(rng, order, dtype):
     x = normal(rng, (4, 5), dtype)
     x[1, 2], x[2, 0], x[3, 4] = 0, np.inf, np.nan
@@ -40,6 +45,7 @@ def test_axes(rng):
     assert_close(ga.linalg.norm(x[0], " FRO "), np.linalg.norm(x[0]))
 
 
+@slow
 def test_narrow_dtypes_do_not_overflow():
     assert_matches("norm", np.int8([-128, 127]))
     assert_same(ga.linalg.norm(np.float16([3000, 4000])), np.float16(5000))

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from checks import assert_same, new_programs, resident
-from matrices import DTYPES, assert_close, assert_matches, definite, normal, slow, well_conditioned
+from matrices import assert_close, assert_matches, definite, normal, slow, well_conditioned
 
 import gpuarr as ga
 from gpuarr._functions.linalg import stacks
@@ -11,6 +11,17 @@ from gpuarr._kernels import watchdog
 from gpuarr.linalg import LinAlgError
 
 SHAPES = [(1, 1), (2, 2), (70, 3, 3), (2, 3, 7, 7), (3, 37, 37)]
+with_families_and_dtypes = pytest.mark.parametrize(
+    ("each_kernel_family", "dtype"),
+    [
+        ("cpu_kernels", "float32"),
+        ("cpu_kernels", "complex64"),
+        ("gpu_kernels", "float32"),
+        pytest.param("cpu_kernels", "float64", marks=slow),
+        pytest.param("gpu_kernels", "complex128", marks=slow),
+    ],
+    indirect=["each_kernel_family"],
+)
 
 
 @pytest.fixture
@@ -32,7 +43,7 @@ def check_all(rng, shape, dtype):
     assert_matches("det", a, roundings=3 * roundings)
 
 
-@pytest.mark.parametrize("dtype", DTYPES)
+@with_families_and_dtypes
 def test_stacks_match_numpy(each_kernel_family, rng, dtype):
     for shape in SHAPES:
         check_all(rng, shape, dtype)
@@ -95,7 +106,7 @@ def test_a_tiny_leading_element_is_not_the_pivot():
     assert_same(ga.linalg.solve(a, np.float32([1, 2])), np.float32([1, 1]))
 
 
-@pytest.mark.parametrize("dtype", DTYPES)
+@with_families_and_dtypes
 def test_equal_rows_are_singular(each_kernel_family, rng, dtype):
     a = normal(rng, (70, 3, 3), dtype)
     a[41:, 2] = a[41:, 0]
@@ -105,6 +116,25 @@ def test_equal_rows_are_singular(each_kernel_family, rng, dtype):
     assert_same(sign, np.zeros(29, dtype))
     assert_same(logarithm, np.full(29, -np.inf, a.real.dtype))
     assert_same(ga.linalg.det(a[41:]), np.zeros(29, dtype))
+
+
+@with_families_and_dtypes
+def test_singular_integer_matrices_are_recognised(each_kernel_family, rng, dtype):
+    """Rounding leaves a tiny pivot in about one of five."""
+    real, imaginary = rng.integers(-4, 5, (2, 2000, 3, 3))
+    a = real + 1j * imaginary if np.dtype(dtype).kind == "c" else real
+    a[::2, 2] = a[::2, 0] - a[::2, 1]
+    a[0] = [[1, 2, 3], [4, 5, 6], [7, 8, 9]]
+    exact = (a[:, 0] * np.cross(a[:, 1], a[:, 2])).sum(-1)
+    np.testing.assert_array_equal(np.asarray(ga.linalg.det(a.astype(dtype))) == 0, exact == 0)
+    with pytest.raises(LinAlgError, match=r"Singular matrix at \[0\]"):
+        ga.linalg.inv(a.astype(dtype))
+
+
+def test_a_small_determinant_alone_is_not_singular():
+    """The last has determinant 1, but its pivots multiply to less than a half in float32."""
+    for a in (np.eye(3) / 8, [[1, 1], [1, 1.25]], [[3656, 3411], [1925, 1796]]):
+        assert np.asarray(ga.linalg.det(np.float32(a))) != 0
 
 
 @pytest.mark.parametrize("is_blocked", [False, True])

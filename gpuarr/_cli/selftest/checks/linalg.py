@@ -47,7 +47,7 @@ def large_cholesky(trial: Trial) -> None:
 def large_lu(trial: Trial) -> None:
     for size in trial.sizes(37, large=771):
         a, b = _shuffled(trial, _definite(trial, (size, size))), trial.normal((size, 11))
-        x = blocked_lu.factor(ga.asarray(a)).solve(ga.asarray(b))
+        x = blocked_lu.LU(ga.asarray(a)).solve(ga.asarray(b))
         trial.near(f"solve {a.shape}", x, np.linalg.solve(a.astype(float), b), _BOUND)
 
 
