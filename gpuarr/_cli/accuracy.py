@@ -24,6 +24,8 @@ def accuracy(device: Device, dtypes: Sequence[str]) -> None:
     The exit status is 1 if an error exceeds its documented bound.
     """
     wanted = _measurable(dtypes, device)
+    if device._capabilities.needs_short_kernels:
+        click.echo(f"{device.name} compiles slowly: a first run takes a minute or two.", err=True)
     worst: dict[DType, dict[str, float]] = {}
     with progress() as bar:
         task = bar.add_task("", total=len(wanted))

@@ -66,7 +66,7 @@ class Launch(NamedTuple):
 def with_largest_group(context: Context, build: Callable[[int], Kernel]) -> tuple[Kernel, int]:
     """A kernel that is built for a group size, and that size: a power of two."""
     capabilities = context.capabilities
-    limit = 1 if capabilities.cpu_kernels else min(_LARGEST_GROUP, capabilities.max_group_size)
+    limit = 1 if capabilities.cpu_kernels else min(_LARGEST_GROUP, capabilities.likely_group_size)
     while True:  # A kernel that needs many registers may allow only a smaller group.
         size = 1 << (limit.bit_length() - 1)
         kernel = build(size)

@@ -82,6 +82,12 @@ class Capabilities:
         return self.platform == "rusticl" and self.name.startswith("llvmpipe")
 
     @property
+    def likely_group_size(self) -> int:
+        """What a built kernel is expected to allow. Mesa 22.3 says 32 for each on llvmpipe."""
+        is_low = self.needs_short_kernels and self.driver_version.startswith("22.3.")
+        return min(32, self.max_group_size) if is_low else self.max_group_size
+
+    @property
     def fingerprint(self) -> str:
         """Changes when compiled programs or tuning results stop being valid."""
         # Apple never changes its driver version, so the platform version is needed too.

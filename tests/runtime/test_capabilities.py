@@ -52,8 +52,10 @@ def test_only_nvidias_own_driver_takes_ptx():
 
 def test_of_mesas_drivers_only_llvmpipe_gets_short_kernels():
     assert describe(records.LLVMPIPE).needs_short_kernels
+    assert describe(records.LLVMPIPE).likely_group_size == 32
     for record in records.RADEON_RUSTICL, records.XE_RUSTICL, records.POCL_3:
         assert not describe(record).needs_short_kernels
+        assert describe(record).likely_group_size == record["max_work_group_size"]
 
 
 def test_a_macos_update_changes_the_fingerprint():
