@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import math
 import numbers
-import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
+from . import settings
 from .errors import SettingError
 
 if TYPE_CHECKING:
@@ -37,29 +37,30 @@ class MemoryUse:
 def limit_in_bytes(limit: float | str | None, capacity: int) -> int:
     """What `limit` comes to on a device of `capacity` bytes. None is the default limit."""
     if limit is None:
-        typed = os.environ.get(SETTING, "")
+        typed = settings.read(SETTING)
         try:
-            return limit_in_bytes(typed, capacity) if typed.strip() else capacity
+            return limit_in_bytes(typed, capacity) if typed else capacity
         except ValueError as error:
             raise SettingError(f"{SETTING}={error}") from None
     if isinstance(limit, bool) or not isinstance(limit, str | numbers.Real):
         raise TypeError(f"A memory limit is a number of bytes or a string, not {limit!r}.")
-    count = _parse(limit, capacity) if isinstance(limit, str) else limit
-    if not 1 <= count < math.inf:
+    count = parse_size(limit, capacity) if isinstance(limit, str) else limit
+    if count is None or not 1 <= count < math.inf:
         raise ValueError(
-            f"{limit!r} is not a memory limit. Write a positive size, such as 512MB or 2 GiB, "
-            "or a share of the device's memory, such as 50%."
+            f"{limit!r} is not a memory limit. Write a positive size without commas, such as 512MB "
+            "or 1.5 GiB, or a share of the device's memory, such as 50%."
         )
     return int(count)
 
 
-def _parse(text: str, capacity: int) -> int:
-    """Zero for a text that means nothing."""
+def parse_size(text: str, capacity: int) -> int | None:
+    """The bytes of a size or of a share of `capacity`, or None for a text that means nothing."""
     match = _LIMIT.fullmatch(text.strip().lower())
     if not match:
-        return 0
+        return None
     number, is_share, prefix, is_binary = Fraction(match[1]), *match.groups()[1:]
     if is_share:
-        return int(capacity * number / 100) if number <= 100 else 0
+        return int(capacity * number / 100) if number <= 100 else None
     power = "kmgt".index(prefix) + 1 if prefix else 0
-    return int(number * (1024 if is_binary else 1000) ** power)
+    count = number * (1024 if is_binary else 1000) ** power
+    return None if 0 < count < 1 else int(count)

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import platformdirs
 
-from . import budget
+from . import budget, settings
 from .errors import SettingError
 
 _HEADER = b"gpuarr cache 1\n"
@@ -29,7 +29,7 @@ _until_trim: dict[Path, int] = {}
 
 
 def directory() -> Path:
-    chosen = os.environ.get("GPUARR_CACHE_DIR", "").strip()
+    chosen = settings.read("GPUARR_CACHE_DIR")
     return Path(chosen).expanduser() if chosen else platformdirs.user_cache_path("gpuarr")
 
 
@@ -95,14 +95,13 @@ def _private_folder() -> Path:
 
 
 def _limit(folder: Path) -> int:
-    typed = os.environ.get(_LIMIT_SETTING, "").strip() or _DEFAULT_LIMIT
-    try:
-        return 0 if typed == "0" else budget.limit_in_bytes(typed, shutil.disk_usage(folder).total)
-    except ValueError:
+    typed = settings.read(_LIMIT_SETTING) or _DEFAULT_LIMIT
+    if (limit := budget.parse_size(typed, shutil.disk_usage(folder).total)) is None:
         raise SettingError(
-            f"{_LIMIT_SETTING}={typed!r} is not a size. Write one such as 200MB or 2 GiB, "
-            "or 0 to store nothing."
-        ) from None
+            f"{_LIMIT_SETTING}={typed!r} is not a size. Write one without commas, such as 200MB "
+            "or 1.5 GiB, or 0 to store nothing."
+        )
+    return limit
 
 
 def _trim(folder: Path, limit: int, needed: int) -> int:

@@ -44,6 +44,7 @@ class Device:
 
     @property
     def name(self) -> str:
+        """What the driver calls it."""
         return self._capabilities.name
 
     @property
@@ -58,6 +59,7 @@ class Device:
 
     @property
     def has_float64(self) -> bool:
+        """Whether it computes in float64 and complex128."""
         return self._capabilities.has_float64
 
     @property
@@ -203,7 +205,8 @@ def _usable(pattern: str) -> Iterator[Device]:
 @functools.cache
 def _select(spec: str, origin: str) -> Device:
     # Under `gpuarr check`, the simulator is the only device, whichever the script asks for.
-    pattern, position = selection.parse("" if settings.is_on(settings.CHECKING) else spec)
+    wanted = "" if settings.is_on(settings.CHECKING) else settings.cleaned(spec)
+    pattern, position = selection.parse(wanted)
     for match in itertools.islice(_usable(pattern), position, None):
         return match
 

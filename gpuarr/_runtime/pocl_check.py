@@ -47,6 +47,8 @@ def problem(device: Capabilities) -> str | None:
         changes = {
             "GPUARR_CACHE_DIR": empty,
             "POCL_CACHE_DIR": empty,
+            "GPUARR_CACHE_LIMIT": "",  # A mistyped limit is no fault of PoCL's.
+            "GPUARR_MEMORY_LIMIT": "",
             "GPUARR_PROFILE": "0",  # Its table would follow the message that `diagnose` reads.
             "GPUARR_TRACE": "0",
             "PYTHONPATH": os.pathsep.join(sys.path),

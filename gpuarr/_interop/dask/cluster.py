@@ -14,7 +14,7 @@ from distributed import LocalCluster, WorkerPlugin
 from distributed.core import clean_exception
 
 from ..._core.array import Array
-from ..._runtime import budget, selection
+from ..._runtime import budget, selection, settings
 from ..._runtime import device as devices_module
 from ..._runtime.device import Device
 from .. import persistence
@@ -111,7 +111,7 @@ def _spec_of(device: Device) -> str:
 def _default_specs() -> list[str]:
     best = devices_module.device()
     # Two drivers for the CPU are still one CPU.
-    if os.environ.get(_VARIABLE, "").strip() or best.kind == "CPU":
+    if settings.read(_VARIABLE) or best.kind == "CPU":
         return [_spec_of(best)]
     return [_spec_of(each) for each in devices_module.devices() if each.kind == best.kind]
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import functools
-import os
 from typing import TYPE_CHECKING, NamedTuple
 
+from ..._runtime import settings
 from ..._runtime.errors import SettingError
 from . import cpu, gpu, nvidia
 from .plan import Plan
@@ -47,8 +47,8 @@ def forget_plans() -> None:
 
 
 def _portable_only() -> bool:
-    typed = os.environ.get(_SETTING, "")
-    setting = typed.strip().lower()
+    typed = settings.read(_SETTING)
+    setting = typed.lower()
     if setting not in ("", "auto", "portable"):
         raise SettingError(
             f"{_SETTING}={typed!r} is not a known setting. Use 'portable' to do without tensor "
