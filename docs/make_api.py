@@ -114,22 +114,19 @@ def describe_functions(functions):
 
 
 def describe_class(name, cls):
-    rows, plain = [], []
+    rows = []
     for member, value in sorted(vars(cls).items()):
         is_method = callable(value) or isinstance(value, classmethod)
         if member.startswith("_") or not (is_method or isinstance(value, property)):
             continue
         value = getattr(cls, member)
-        if value.__doc__:
-            rows.append((call(member, value) if is_method else f"`{member}`", prose(value)))
-        else:
-            plain.append(f"{member}()" if is_method else member)
+        if not value.__doc__:
+            raise LookupError(f"Give {name}.{member} a docstring.")
+        rows.append((call(member, value) if is_method else f"`{member}`", prose(value)))
     yield f"### `{name}`"
     yield paragraph("NumPy's own class." if cls.__module__.startswith("numpy") else prose(cls))
     if rows:
         yield table(rows)
-    if plain:
-        yield paragraph(f"{'It also has' if rows else 'It has'} {listed(plain)}.")
 
 
 def describe_ufuncs(ufuncs):

@@ -36,7 +36,7 @@ _KNOWN_SHAPES = 2  # The default and the saved one are timed whatever the budget
 )
 @click.option("--reset", is_flag=True, help="Remove the saved shapes instead of searching.")
 def tune(device: Device, dtypes: Sequence[str], seconds: int, reset: bool) -> None:
-    """Find the device's fastest tile shapes for matmul, and save them for later use."""
+    """Find and save the device's fastest tile shapes for matmul."""
     path, saved = tuning_file.path_for(device._capabilities), _load(device)
     if reset:
         _save(device, {key: tile for key, tile in saved.items() if dtypes and key[0] not in dtypes})

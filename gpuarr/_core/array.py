@@ -75,26 +75,32 @@ class Array:
 
     @property
     def shape(self) -> tuple[int, ...]:
+        """The length of each axis."""
         return self._layout.shape
 
     @property
     def ndim(self) -> int:
+        """The number of axes."""
         return len(self._layout.shape)
 
     @property
     def size(self) -> int:
+        """The number of elements."""
         return self._layout.size
 
     @property
     def dtype(self) -> DType:
+        """NumPy's dtype of the elements."""
         return self._layout.dtype
 
     @property
     def itemsize(self) -> int:
+        """The bytes of one element."""
         return self._layout.dtype.itemsize
 
     @property
     def nbytes(self) -> int:
+        """The bytes of all elements."""
         return self._layout.nbytes
 
     @property
@@ -104,11 +110,15 @@ class Array:
 
     @property
     def device(self) -> Device:
+        """The `Device` that holds it."""
         return self._storage.block.context.device  # type: ignore[no-any-return]
 
     @property
     def flags(self) -> Flags:
-        """`c_contiguous`, `f_contiguous` and `writeable`, which can be turned off."""
+        """`aligned`, `c_contiguous` or `contiguous`, `f_contiguous`, `forc` and `writeable`.
+
+        Only the last can be set, and only to False.
+        """
         return ga._functions.memory.Flags(self)
 
     def setflags(self, write: bool | None = None) -> None:
@@ -249,14 +259,17 @@ class Array:
 
     @property
     def T(self) -> Array:
+        """A view with the axes reversed."""
         return ga.transpose(self)
 
     @property
     def mT(self) -> Array:
+        """A view with the last two axes swapped."""
         return ga.matrix_transpose(self)
 
     @property
     def real(self) -> Array:
+        """The real part, which can be assigned to."""
         return ga.real(self)
 
     @real.setter
@@ -265,6 +278,7 @@ class Array:
 
     @property
     def imag(self) -> Array:
+        """The imaginary part, which can be assigned to if the array is complex."""
         return ga.imag(self)
 
     @imag.setter
@@ -272,21 +286,27 @@ class Array:
         ga.imag(self)[...] = value
 
     def reshape(self, *shape: Any, order: str = "C", copy: bool | None = None) -> Array:
+        """See `gpuarr.reshape`. The lengths may be separate arguments."""
         return ga.reshape(self, shape[0] if len(shape) == 1 else shape, order, copy=copy)
 
     def transpose(self, *axes: Any) -> Array:
+        """See `gpuarr.transpose`. The axes may be separate arguments."""
         return ga.transpose(self, axes[0] if len(axes) == 1 else axes or None)
 
     def swapaxes(self, axis1: int, axis2: int) -> Array:
+        """See `gpuarr.swapaxes`."""
         return ga.swapaxes(self, axis1, axis2)
 
     def squeeze(self, axis: int | tuple[int, ...] | None = None) -> Array:
+        """See `gpuarr.squeeze`."""
         return ga.squeeze(self, axis)
 
     def ravel(self, order: str = "C") -> Array:
+        """See `gpuarr.ravel`."""
         return ga.ravel(self, order)
 
     def diagonal(self, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Array:
+        """See `gpuarr.diagonal`."""
         return ga.diagonal(self, offset, axis1, axis2)
 
     def flatten(self, order: str = "C") -> Array:
@@ -294,6 +314,7 @@ class Array:
         return ga.ravel(self, order).copy()
 
     def copy(self, order: str = "C") -> Array:
+        """See `gpuarr.copy`. The default order here is C."""
         return ga.copy(self, order)
 
     def __copy__(self) -> Array:
@@ -305,68 +326,87 @@ class Array:
     def astype(
         self, dtype: DTypeLike, order: str = "K", casting: str = "unsafe", *, copy: bool = True
     ) -> Array:
+        """See `gpuarr.astype`."""
         return ga.astype(self, dtype, order=order, casting=casting, copy=copy)
 
     def fill(self, value: Any) -> None:
         """Set every element."""
         self[...] = value
 
-    # Reductions take the arguments of the functions of the same name.
+    # Reductions
 
     def sum(self, *arguments: Any, **options: Any) -> Array:
+        """See `gpuarr.sum`."""
         return ga.sum(self, *arguments, **options)
 
     def prod(self, *arguments: Any, **options: Any) -> Array:
+        """See `gpuarr.prod`."""
         return ga.prod(self, *arguments, **options)
 
     def min(self, *arguments: Any, **options: Any) -> Array:
+        """See `gpuarr.min`."""
         return ga.min(self, *arguments, **options)
 
     def max(self, *arguments: Any, **options: Any) -> Array:
+        """See `gpuarr.max`."""
         return ga.max(self, *arguments, **options)
 
     def argmin(self, *arguments: Any, **options: Any) -> Array:
+        """See `gpuarr.argmin`."""
         return ga.argmin(self, *arguments, **options)
 
     def argmax(self, *arguments: Any, **options: Any) -> Array:
+        """See `gpuarr.argmax`."""
         return ga.argmax(self, *arguments, **options)
 
     def any(self, *arguments: Any, **options: Any) -> Array:
+        """See `gpuarr.any`."""
         return ga.any(self, *arguments, **options)
 
     def all(self, *arguments: Any, **options: Any) -> Array:
+        """See `gpuarr.all`."""
         return ga.all(self, *arguments, **options)
 
     def mean(self, *arguments: Any, **options: Any) -> Array:
+        """See `gpuarr.mean`."""
         return ga.mean(self, *arguments, **options)
 
     def var(self, *arguments: Any, **options: Any) -> Array:
+        """See `gpuarr.var`."""
         return ga.var(self, *arguments, **options)
 
     def std(self, *arguments: Any, **options: Any) -> Array:
+        """See `gpuarr.std`."""
         return ga.std(self, *arguments, **options)
 
-    # Sorting
+    # Scans, indexing and sorting
 
     def cumsum(self, *arguments: Any, **options: Any) -> Array:
+        """See `gpuarr.cumsum`."""
         return ga.cumsum(self, *arguments, **options)
 
     def cumprod(self, *arguments: Any, **options: Any) -> Array:
+        """See `gpuarr.cumprod`."""
         return ga.cumprod(self, *arguments, **options)
 
     def take(self, indices: Any, *arguments: Any, **options: Any) -> Array:
+        """See `gpuarr.take`."""
         return ga.take(self, indices, *arguments, **options)
 
     def put(self, indices: Any, values: Any, mode: str = "raise") -> None:
+        """See `gpuarr.put`."""
         ga.put(self, indices, values, mode)
 
     def repeat(self, repeats: Any, axis: int | None = None) -> Array:
+        """See `gpuarr.repeat`."""
         return ga.repeat(self, repeats, axis)
 
     def nonzero(self) -> tuple[Array, ...]:
+        """See `gpuarr.nonzero`."""
         return ga.nonzero(self)
 
     def searchsorted(self, v: Any, side: str = "left", sorter: Any = None) -> Array:
+        """See `gpuarr.searchsorted`."""
         return ga.searchsorted(self, v, side, sorter)
 
     def sort(self, *arguments: Any, **options: Any) -> None:
@@ -374,25 +414,31 @@ class Array:
         ga._functions.sorting.sort_in_place(self, *arguments, **options)
 
     def argsort(self, *arguments: Any, **options: Any) -> Array:
+        """See `gpuarr.argsort`."""
         return ga.argsort(self, *arguments, **options)
 
     def trace(self, *arguments: Any, **options: Any) -> Array:
+        """See `gpuarr.trace`."""
         return ga.trace(self, *arguments, **options)
 
     # Arithmetic
 
     def conj(self) -> Array:
+        """See `gpuarr.conj`."""
         return ga.conj(self)
 
     conjugate = conj
 
     def clip(self, min: Any = None, max: Any = None, out: Array | None = None) -> Array:
+        """See `gpuarr.clip`."""
         return ga.clip(self, min, max, out)
 
     def round(self, decimals: int = 0, out: Array | None = None) -> Array:
+        """See `gpuarr.round`."""
         return ga.round(self, decimals, out)
 
     def dot(self, other: Any, out: Array | None = None) -> Array:
+        """See `gpuarr.dot`."""
         return ga.dot(self, other, out)
 
     def __matmul__(self, other: Any) -> Array:

@@ -18,7 +18,10 @@ from .creation import ShapeLike, checked_shape
 
 
 class LocalArray:
-    """The argument for a `__local` pointer: scratch memory that each work-group gets anew."""
+    """The argument for a `__local` pointer: scratch memory that each work-group gets anew.
+
+    It has the attributes `shape`, `dtype` and `nbytes`.
+    """
 
     __module__ = "gpuarr"
     __slots__ = ("dtype", "nbytes", "shape")

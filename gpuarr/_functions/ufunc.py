@@ -31,7 +31,10 @@ Rewrite: TypeAlias = Callable[[Operation, Sequence[Any]], tuple[Operation, Seque
 
 
 class Ufunc:
-    """NumPy's ufunc of the same name. A call takes `out=`, `where=`, `dtype=` and `casting=`."""
+    """NumPy's ufunc of the same name. A call takes `out=`, `where=`, `dtype=` and `casting=`.
+
+    It has NumPy's attributes `nin` and `identity`.
+    """
 
     # Its device code is the function `<name>_<dtype>` in `cl/math`.
 

@@ -77,18 +77,22 @@ class Profile:
 
     @property
     def uploads(self) -> int:
+        """Transfers to a device."""
         return self._counts["upload"]
 
     @property
     def downloads(self) -> int:
+        """Transfers from a device."""
         return self._counts["download"]
 
     @property
     def bytes_uploaded(self) -> int:
+        """The size of all uploads."""
         return self._bytes["upload"]
 
     @property
     def bytes_downloaded(self) -> int:
+        """The size of all downloads."""
         return self._bytes["download"]
 
     def save_trace(self, path: str | os.PathLike[str]) -> None:
