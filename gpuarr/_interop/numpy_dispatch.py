@@ -79,6 +79,8 @@ class _Counterpart(NamedTuple):
     def translate(
         self, arguments: Sequence[Any], options: _Options
     ) -> tuple[Sequence[Any], _Options]:
+        if 0 < len(self.positions) < len(arguments):  # `np.arange` takes more than it declares.
+            return arguments, options
         given = dict(zip(self.positions, arguments, strict=False)) | options
         given = {name: value for name, value in given.items() if value is not _UNSET}
         if self.defaults_to_float and given.get("dtype") is float:

@@ -32,6 +32,7 @@ CALLS = {
     "like": lambda x: np.ones((2, 2), like=x),
     "eye like": lambda x: np.eye(2, 3, like=x),
     "arange like": lambda x: np.arange(4.0, like=x),
+    "arange with a dtype by position": lambda x: np.arange(0, 4, 1, np.float32, like=x),
     "asarray like": lambda x: np.asarray([1.0], like=x),
 }
 
