@@ -72,14 +72,15 @@ class Block:
 
     def argument(self) -> Buffer:
         """The device buffer of a Block that has data, uploaded if need be."""
-        if self.buffer is None:
+        # Read once: on a Dask worker, another thread may move the Block to the host at any time.
+        if (buffer := self.buffer) is None:
             with self.context.lock:
-                if self.buffer is None:
+                if (buffer := self.buffer) is None:
                     assert self.host is not None
                     buffer = self.context.allocate(self.nbytes)
                     self.context.upload(buffer, self.host)
                     self.buffer = buffer
-        return self.buffer
+        return buffer
 
     def fulfil(self, buffer: Buffer) -> None:
         """Replace the recipe by its result."""

@@ -54,6 +54,7 @@ class _Function:
             raise TypeError('elementwise takes two strings, as in elementwise("x, y", "x * y").')
         self._declared = _parse(parameters)
         self._returns = None if returns is None else dtypes.supported(returns)
+        self._definition = parameters, expression, self._returns
         self._text = f"elementwise({parameters!r}, {expression.strip()!r})"
         types = list(self._declared.values())
         self._named = [each for each in (*types, self._returns) if each is not None]
@@ -63,6 +64,10 @@ class _Function:
 
     def __repr__(self) -> str:
         return f"gpuarr.{self._text}"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """So that it can travel to another process, such as a Dask worker."""
+        return _Function, self._definition
 
     def __call__(self, *operands: Any, out: Array | None = None) -> Array:
         if len(operands) != len(self._declared):

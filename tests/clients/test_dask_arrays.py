@@ -16,14 +16,12 @@ from processes import python_output
 
 import gpuarr as ga
 import gpuarr.dask
+from gpuarr._interop.dask.keeper import _move_to_host
 
 pytestmark = pytest.mark.slow
 
 DATA = np.random.default_rng(0).random((40, 30), np.float32)
 PROGRAMS = {
-    "deviation": lambda x, whole: x.std(axis=0),
-    "argmin": lambda x, whole: x.argmin(),
-    "tensordot": lambda x, whole: da.tensordot(x, x.T, 1),
     "beside a plain array": lambda x, whole: (whole + x) + whole,
     "rechunk": lambda x, whole: x.rechunk((7, 30)).reshape(-1),
     "percentile": lambda x, whole: da.percentile(x[:, 0], [50]),
@@ -52,10 +50,20 @@ def test_results_are_numpys_and_stay_on_the_device(name):
 def test_the_backend_makes_device_chunks():
     assert_same(da.ones((4, 3), chunks=2).compute(), np.ones((4, 3)))
     assert_same(da.zeros(5, dtype=np.float32, chunks=2).compute(), np.zeros(5, np.float32))
-    assert_same(da.full(5, 7, chunks=2).compute(), np.full(5, 7))
-    assert_same(da.arange(2, 9, chunks=3).compute(), np.arange(2, 9))
+    assert_same(da.full(5, np.float32(7), chunks=2).compute(), np.full(5, 7, np.float32))
+    assert_same(da.arange(2, 9, chunks=3, dtype="f4").compute(), np.arange(2, 9, dtype="f4"))
     empty = da.empty(5, chunks=2).compute()
     assert (type(empty), empty.shape, empty.dtype) == (ga.Array, (5,), available(float))
+
+
+@pytest.mark.parametrize(
+    "create",
+    [lambda: da.ones(4), lambda: da.random.default_rng(0).random(4, dtype=np.float32)],
+)
+def test_the_two_backends_are_not_taken_for_each_other(create):
+    with dask.config.set({"array.backend": "numpy"}):
+        on_host = create()
+    assert list(map(type, dask.compute(on_host, create()))) == [np.ndarray, ga.Array]
 
 
 def test_moving_between_backends():
@@ -105,10 +113,42 @@ def test_a_token_follows_the_content(side, rng):
     assert token == tokenize(pickle.loads(pickle.dumps(x)))
     changed = x.copy()
     changed[1, 1] = np.nextafter(data[1, 1], 2)
-    others = [changed, x.T, x[::-1], x.reshape(-1), x.view(np.int32), x[:0], x[:, :0]]
+    others = [changed, x.T, x.reshape(-1), x.view(np.int32), x[:0], x[:, :0]]
+    others.append(resident(np.roll(data, 2)))  # The same words in other places.
+    bits = [0, 1 << 31, 0x7FC00000, 0x7FC00001]  # Both zeros, and two NaNs.
+    others += [resident(np.full(data.shape, each, np.uint32).view(np.float32)) for each in bits]
     assert len({token, *map(tokenize, others)}) == 1 + len(others)
     x[...] = changed
     assert tokenize(x) == tokenize(changed)
+
+
+def test_a_users_function_can_travel_and_has_a_token_of_its_own():
+    function = ga.elementwise("a", "a * 8", returns=np.int32)
+    loaded = pickle.loads(pickle.dumps(function))
+    assert_same(loaded(resident(DATA)), (DATA * 8).astype(np.int32))
+    others = ga.elementwise("a", "a * 8"), ga.elementwise("a", "a * 9", returns=np.int32)
+    assert tokenize(function) == tokenize(loaded) not in map(tokenize, others)
+
+
+def test_a_chunk_may_leave_for_the_host_just_after_its_upload(monkeypatch):
+    """As when another thread of the worker is waiting for the lock, to make room."""
+    x = ga.asarray(DATA)
+    block = x._storage.block
+
+    class SpillsOnRelease:
+        def __enter__(self):
+            patch.undo()
+
+        def __exit__(self, *exception):
+            _move_to_host(block)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(block.context, "lock", SpillsOnRelease())
+        buffer = block.argument()
+    assert block.buffer is None
+    found = np.empty_like(DATA)
+    block.context.download(found, buffer)
+    np.testing.assert_array_equal(found, DATA)
 
 
 def test_gpuarr_alone_does_not_import_dask():

@@ -63,6 +63,17 @@ def test_a_pickle_keeps_the_values(protocol, view):
     assert_same(pickle.loads(pickle.dumps(view(ga.array(GRID)), protocol)), view(GRID))
 
 
+@pytest.mark.parametrize("length", [3, 1 << 20])
+def test_a_buffer_beside_a_pickle_belongs_to_neither_array(length):
+    data, buffers = np.arange(length, dtype=np.int32), []
+    source = ga.array(data)
+    pickled = pickle.dumps(source, 5, buffer_callback=buffers.append)
+    loaded = pickle.loads(pickled, buffers=buffers)
+    np.frombuffer(*buffers, np.uint8)[:] = 7
+    assert_same(source, data)
+    assert_same(loaded, data)
+
+
 def test_a_pickle_of_version_1_loads():
     loaded = pickle.loads(PICKLE_VERSION_1)
     assert_same(loaded, GRID[0].T)
