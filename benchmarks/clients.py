@@ -57,8 +57,8 @@ def pca():
         row(work.__name__, ours, "NumPy", theirs, 10 if on_nvidia() else None)
 
 
-def expression(x):
-    return (np.sin(x) ** 2 + np.sqrt(x) * x).sum()
+def expression(x, **options):
+    return (np.sin(x) ** 2 + np.sqrt(x) * x).sum(**options)
 
 
 def generate(number):
@@ -95,8 +95,10 @@ def time_plain_loops():
 
 
 def dask_with_one_worker():
-    def compare(name, x, where="a worker process", **options):
-        ours, result = median_seconds(lambda: float(expression(x).compute(**options)))
+    def compare(name, x, where="a worker process", split_every=None, **options):
+        ours, result = median_seconds(
+            lambda: float(expression(x, split_every=split_every).compute(**options))
+        )
         theirs, expected = loops[name]
         check(result, expected, 1e-5)
         row(f"{where}, chunks {name}", ours, "plain loop", theirs, WITHIN)
@@ -119,6 +121,7 @@ def dask_with_one_worker():
 
         wait(x := generated.persist())
         compare("resident", x)
+        compare("resident", x, f"a worker, split_every={CHUNKS}", split_every=CHUNKS)
         client.cancel(x)
         client.run(lambda: ga.current_device().release_pool())
 
