@@ -38,9 +38,9 @@ INLINE NUM FN(floor_divide)(NUM x, NUM y) {
     return y == 0 ? 0 : FN(is_minus_one)(y) ? FN(negative)(x) : quotient;
 }
 
-// NumPy computes 1.0 / x and casts it.
+// NumPy computes 1.0 / x and casts it. Mesa 22.3 gets a second conditional wrong here for int8.
 INLINE NUM FN(reciprocal)(NUM x) {
-    return x == 0 ? FN(cast)(INFINITY) : (x == 1) | FN(is_minus_one)(x) ? x : 0;
+    return x == 0 ? FN(cast)(INFINITY) : (x == 1) - FN(is_minus_one)(x);
 }
 
 // The host refuses a negative exponent.

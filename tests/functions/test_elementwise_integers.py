@@ -52,6 +52,11 @@ def test_functions_match_numpy(dtype, rng):
         assert got.tobytes() == want.tobytes(), f"{name}: a bool that is neither 0 nor 1"
 
 
+def test_the_reciprocal_of_int8_in_a_kernel_of_its_own():
+    x = np.int8([1, -1, 2, -2, 5, -128, 1, -1] * 2)
+    np.testing.assert_array_equal(np.asarray(ga.reciprocal(x)), np.reciprocal(x), strict=True)
+
+
 @pytest.mark.parametrize("dtype", INTEGERS, ids=str)
 def test_powers_wrap_around(dtype, rng):
     values = edge_values(dtype, rng)
