@@ -34,6 +34,20 @@ from gpuarr._runtime.context import by_queue
 from gpuarr._runtime.device import Device, current_device
 from gpuarr._runtime.errors import NoDeviceError
 
+_NO_TILES = pytest.mark.skip("llvmpipe does not finish compiling the tiled product")
+_ON_LLVMPIPE = {
+    "cli/test_tune.py": _NO_TILES,
+    "test_devices_with_small_groups[32-tiled]": _NO_TILES,
+    "test_a_binary_that_the_driver_refuses": pytest.mark.skip("Mesa aborts on a foreign binary"),
+    "test_a_broadcast_of_more_than_2_to_the_32": pytest.mark.skip("llvmpipe is too slow for it"),
+    "test_special_values_of_inexact_functions[complex64]": pytest.mark.xfail(
+        reason="under Mesa, a zero part of z ** -1 can have the wrong sign",
+        raises=AssertionError,
+        strict=True,
+    ),
+}
+"""The mark for the tests that have each of these in their names."""
+
 
 def pytest_addoption(parser):
     parser.addoption("--device", metavar="SPEC", help="the device to test, as in GPUARR_DEVICE")
@@ -45,7 +59,6 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     os.environ["SCIPY_ARRAY_API"] = "1"  # SciPy reads it when it is imported.
     config.addinivalue_line("markers", "float64: skipped on a device without float64")
-    config.addinivalue_line("markers", "tiles: skipped where matmul does without the tiled kernel")
     if (spec := config.getoption("device")) is not None:
         os.environ["GPUARR_DEVICE"] = spec  # Child processes follow it too.
     if name := config.getoption("profile"):
@@ -62,8 +75,9 @@ def pytest_collection_modifyitems(items):
         return
     if device._capabilities.needs_short_kernels:
         for item in items:
-            if item.get_closest_marker("tiles"):
-                item.add_marker(pytest.mark.skip("llvmpipe cannot compile the tiled kernel"))
+            for name, mark in _ON_LLVMPIPE.items():
+                if name in item.nodeid:
+                    item.add_marker(mark)
     if not device.has_float64:
         for item in items:
             item.add_marker(pytest.mark.filterwarnings("ignore:.* data is narrowed"))

@@ -136,7 +136,8 @@ def apply_together(operands: Mapping[str, Sequence[Values]]) -> dict[str, Values
     A build costs more than the arithmetic. So one expression computes every function on all the
     operands, and picks for each element the result that was asked for.
     """
-    if len(operands) > 1 and ga.current_device()._capabilities.needs_short_kernels:
+    is_long = len(operands) > 1 and next(iter(operands.values()))[0].dtype.kind in "fc"
+    if is_long and ga.current_device()._capabilities.needs_short_kernels:
         return {name: apply_together({name: own})[name] for name, own in operands.items()}
     lengths = [len(each[0]) for each in operands.values()]
     choice = ga.asarray(np.repeat(np.arange(len(operands), dtype=np.uint8), lengths))

@@ -74,7 +74,21 @@ def update_in_turn(
             if operand.strides != (0,):
                 operand = Picked(operand, [Index(order, 0)], 0).read()
             totals = _chunk_totals(operand, function, loop[-1], target.dtype)
+        _check_repeats(offsets, 1 if totals is None else UPDATE_CHUNK)
     update(target, offsets, function, loop, operand, totals)
+
+
+def _check_repeats(offsets: Array, each_turn: int) -> None:
+    """One item loops over all equal `offsets`, which are sorted."""
+    device = offsets._storage.block.context.capabilities
+    if device.most_loop_turns is None:
+        return
+    most = device.most_loop_turns * each_turn
+    if offsets.size > most and (offsets[most:] == offsets[:-most]).any():
+        raise ValueError(
+            f"{device.name} cannot update one element more than {most:,} times in a call. Pass "
+            "the indices in parts, or use another device."
+        )
 
 
 def _chunk_totals(operand: Array, function: str, working: DType, stored: DType) -> Array | None:

@@ -100,6 +100,11 @@ def _plan(
     else:
         scans_each = room // (length | 1)
     depth = length if scan.in_sequence else min(depth, length)
+    if (turns := context.capabilities.most_loop_turns) and depth > turns * batch:
+        raise ValueError(
+            f"These values must be combined in turn, which {context.capabilities.name} cannot do "
+            f"for more than {turns * batch:,}. Take them in parts, or use another device."
+        )
     totals = Box(outer, ceil_div(length, depth) - 1, inner)
 
     def bind(only_totals: bool) -> Launch:

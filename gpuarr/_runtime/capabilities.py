@@ -82,6 +82,11 @@ class Capabilities:
         return self.platform == "rusticl" and self.name.startswith("llvmpipe")
 
     @property
+    def most_loop_turns(self) -> int | None:
+        """llvmpipe silently ends an item's loops after 65,535 turns in all. Some are kept spare."""
+        return 60_000 if self.needs_short_kernels else None
+
+    @property
     def likely_group_size(self) -> int:
         """What a built kernel is expected to allow. Mesa 22.3 says 32 for each on llvmpipe."""
         is_low = self.needs_short_kernels and self.driver_version.startswith("22.3.")

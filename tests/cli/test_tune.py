@@ -16,8 +16,6 @@ from gpuarr._kernels.matmul.tiles import CpuTile, GpuTile
 
 TUNED = {"cpu": CpuTile(6, 2, 40, 24), "small": GpuTile(32, 32, 8, 8, 4)}
 
-pytestmark = pytest.mark.tiles
-
 
 @pytest.fixture(autouse=True)
 def path(monkeypatch, tmp_path):

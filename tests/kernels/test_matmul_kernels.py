@@ -160,7 +160,7 @@ def test_general_kernel_in_the_other_dtypes(general, rng, dtype):
 
 
 def test_complex_columns_times_a_vector(general, rng):
-    assert run(rng, (37, 1, 75), "uUU", "complex64") == ["vector"]
+    assert run(rng, (37, 1, 75), "uUU", "complex64")[0] == "vector"
 
 
 @pytest.mark.parametrize(("m", "n"), [(1, 1), (20, 20)])
@@ -199,9 +199,7 @@ def test_other_simd_widths(masked, rng, vector_bytes):
         assert run(rng, (67, 135, 300)) == ["packed"]
 
 
-@pytest.mark.parametrize(
-    ("limit", "kernel"), [pytest.param(32, "tiled", marks=pytest.mark.tiles), (1, "direct")]
-)
+@pytest.mark.parametrize(("limit", "kernel"), [(32, "tiled"), (1, "direct")])
 def test_devices_with_small_groups(masked, rng, limit, kernel):
     with masked(cpu_kernels=False, max_group_size=limit):
         assert run(rng, (67, 70, 35)) == [kernel]

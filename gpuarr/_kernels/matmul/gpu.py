@@ -23,7 +23,7 @@ _SMALL_TILE_COST = 1.25  # Time for a result in a small tile, as a multiple of t
 _BUSY_ITEMS = 512  # Items that keep a compute unit multiplying,
 _STREAMING_ITEMS = 2048  # and items that keep its share of the memory bandwidth in use.
 _MIN_SPLIT_DEPTH = 128
-_UNTILED_DEPTH = 4096  # Of a piece of K. llvmpipe silently ends an item's loops after 65535 turns.
+_UNTILED_DEPTH = 4096  # Of a piece of K, well within `Capabilities.most_loop_turns`.
 
 
 class _Group(NamedTuple):
