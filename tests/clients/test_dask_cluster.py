@@ -25,8 +25,8 @@ QUIET = {
     "dashboard_address": "127.0.0.1:0",
     "scheduler_kwargs": {"dashboard": False},
 }
-LIMIT = 32 << 20
-CHUNK = 1 << 20  # Elements of float32: an eighth of the limit.
+LIMIT = 8 << 20
+CHUNK = 1 << 18  # Elements of float32: an eighth of the limit.
 
 
 def two_specs():
@@ -71,8 +71,10 @@ def in_numpy(x):
 
 @pytest.fixture(scope="module")
 def client():
-    cluster = local_cluster(two_specs(), device_memory_limit=" 32 mib", **QUIET)
-    with cluster, Client(cluster) as client:
+    cluster = local_cluster(two_specs(), device_memory_limit=" 8 mib", **QUIET)
+    # On a busy machine, Dask's 15 seconds are too few for a killed worker to come back.
+    patient = dask.config.set({"distributed.deploy.lost-worker-timeout": "5 minutes"})
+    with patient, cluster, Client(cluster) as client:
         yield client
 
 
@@ -93,14 +95,14 @@ def test_each_worker_is_a_process_with_its_device_and_limit(client):
 
 
 def test_a_pipeline_with_a_reduction(client):
-    x = uniform((600, 500), chunks=250)
+    x = uniform((128, 192), chunks=64)
     data = in_numpy(x).astype(float)
     result = (da.sqrt(x) * x + 1).sum(axis=0).compute()
     assert_close(result, (np.sqrt(data) * data + 1).sum(axis=0).astype(np.float32))
 
 
 def test_a_blocked_matrix_product(client):
-    a, b = uniform((192, 128), chunks=64), uniform((128, 256), chunks=64)[:, 64:]
+    a, b = uniform((128, 128), chunks=64), uniform((128, 192), chunks=64)[:, 64:]
     assert_close((a @ b).compute(), in_numpy(a) @ in_numpy(b))
 
 

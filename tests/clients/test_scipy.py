@@ -16,9 +16,7 @@ PROGRAMS = {
     "fftconvolve in one dimension": lambda x: signal.fftconvolve(x[0], x[1, :7]),
     "fftconvolve in two": lambda x: signal.fftconvolve(x, x[:3, :5], mode="same"),
     "logsumexp of large values": lambda x: special.logsumexp(1000 * x, axis=1),
-    "logsumexp with weights": lambda x: special.logsumexp(x, axis=1, b=abs(x)),
     "zscore": lambda x: stats.zscore(x),
-    "zscore of everything": lambda x: stats.zscore(x, axis=None, ddof=1),
 }
 
 

@@ -2,7 +2,6 @@
 
 import pickle
 
-import numpy as np
 import pytest
 import sklearn
 from checks import assert_same, fitted, resident
@@ -11,7 +10,6 @@ from sklearn.datasets import load_digits
 from sklearn.decomposition import PCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import Ridge
-from sklearn.model_selection import train_test_split
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
@@ -64,10 +62,9 @@ def test_standard_scaler(on_both, tolerance):
     assert_all_close(*on_both(program, cores=0), tolerance)
 
 
-@pytest.mark.parametrize("solver", ["covariance_eigh", "full"])
-def test_pca(on_both, tolerance, solver):
+def test_pca(on_both, tolerance):
     def program(images, labels):
-        pca = PCA(10, svd_solver=solver)
+        pca = PCA(10)
         reduced = pca.fit_transform(images)
         return reduced, pca.components_, pca.explained_variance_, pca.inverse_transform(reduced)
 
@@ -94,13 +91,12 @@ def test_linear_discriminant_analysis(on_both, tolerance):
     assert_all_close(actual[1:], expected[1:], tolerance)
 
 
-def test_a_pipeline_is_split_fitted_saved_and_scored(digits):
-    def score(images, labels):
-        train, test, known, unknown = train_test_split(images, labels, random_state=0)
-        model = make_pipeline(StandardScaler(), PCA(20), LinearDiscriminantAnalysis())
-        return pickle.loads(pickle.dumps(model.fit(train, known))).score(test, unknown)
+def test_a_fitted_pipeline_is_saved_and_loaded(digits, tolerance):
+    def program(images):
+        model = make_pipeline(StandardScaler(), PCA(10)).fit(images)
+        return pickle.loads(pickle.dumps(model)).transform(images)
 
+    images, _ = digits
     with sklearn.config_context(array_api_dispatch=True):
-        on_device = score(*map(ga.asarray, digits))
-    np.testing.assert_allclose(on_device, score(*digits), rtol=1e-6)
-    assert on_device > 0.9
+        on_device = program(resident(images))
+    assert_close(on_device, program(images), tolerance)

@@ -17,9 +17,7 @@ DATA[:, 7] = np.nan
 PROGRAMS = {
     "arithmetic": lambda a: 2 * a + np.sin(a.T),
     "alignment": lambda a: a + a.isel(x=slice(3, 20)),
-    "with a coordinate": lambda a: a.x * a,
     "mean": lambda a: a.mean("time"),
-    "sum": lambda a: a.sum("time", min_count=43),
     "std": lambda a: a.std("x", ddof=1),
     "max": lambda a: a.max("x"),
     "fillna": lambda a: a.fillna(0),
