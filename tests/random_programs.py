@@ -170,7 +170,9 @@ class Program:
         if self.coin():
             target[...] = self.expression(target.shape, target.dtype)
         else:
-            target[...] = self.operand(target, target.dtype)
+            source = self.operand(target, target.dtype)
+            # In one dimension, NumPy overlooks an overlap between views of different strides.
+            target[...] = np.copy(source) if self.xp is np else source
 
     def update(self):
         target = self.pick(self.shape())

@@ -184,3 +184,10 @@ def test_a_refused_write_changes_nothing():
     with pytest.raises(ValueError, match="NaN"):
         a[0, 0] = np.float64("nan")
     assert_same(a, grid(np))
+
+
+def test_an_overlap_of_two_strides_reads_the_old_values():
+    """NumPy itself gets this wrong."""
+    x = ga.asarray(np.arange(12))
+    x[2:8] = x[1::2]
+    assert x.tolist() == [0, 1, 1, 3, 5, 7, 9, 11, 8, 9, 10, 11]
