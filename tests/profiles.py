@@ -120,6 +120,8 @@ def _declared_local_memory(kernel, device):
         kernel._declared_local_memory = kernel.get_work_group_info(query, device)
         if device.platform.name == "rusticl" and device.driver_version.startswith("22.3."):
             kernel._declared_local_memory //= 2  # It counts each array twice.
+        elif device.platform.name == "NVIDIA CUDA":
+            kernel._declared_local_memory &= -16  # It adds a byte of its own, and aligns after it.
     return kernel._declared_local_memory
 
 

@@ -113,7 +113,10 @@ def test_hangs_end_the_run_only_when_they_come_in_a_row(selftest, monkeypatch):
     assert re.search(r"line \d+ in hang$", result.stdout, re.MULTILINE)
 
 
-def test_an_interrupted_run_keeps_its_report(selftest):
+def test_an_interrupted_run_keeps_its_report(selftest, request):
+    # A job that a shell started in the background ignores the signal.
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, handler))
     result = selftest(inapplicable, interrupt, good)
     assert result.exit_code == 1
     assert re.search(r"interrupted\n\nFAILED in \d+ s: 1 skipped, 2 NOT RUN\.\n$", result.stdout)

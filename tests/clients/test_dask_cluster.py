@@ -12,7 +12,7 @@ import psutil
 import pytest
 from checks import assert_same
 from client_checks import assert_close
-from distributed import Client, LocalCluster, wait
+from distributed import Client, Event, LocalCluster, wait
 
 import gpuarr as ga
 from gpuarr._interop.dask.cluster import _default_specs, choose_place
@@ -166,10 +166,15 @@ def test_a_killed_worker_comes_back_with_its_device_and_the_result_is_right(clie
     victim = max(holdings := client.has_what(), key=lambda address: len(holdings[address]))
     process = psutil.Process(client.run(os.getpid, workers=[victim])[victim])
 
-    total = client.compute(x.map_blocks(lambda chunk: time.sleep(0.1) or chunk * chunk).sum())
+    def square_after_the_kill(chunk):
+        assert Event("killed").wait(120)
+        return chunk * chunk
+
+    total = client.compute(x.map_blocks(square_after_the_kill, meta=x._meta).sum())
     wait_until(lambda: client.processing()[victim])
     process.kill()
-    assert_close(total.result(), expected)
+    Event("killed").set()
+    assert_close(total.result(120), expected)
 
     wait_until(lambda: len(set(client.nthreads()) - {victim}) == 2)
     assert specs_of(client) == specs
