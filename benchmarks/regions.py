@@ -51,8 +51,9 @@ def compare(name: str, step: Step, data: np.ndarray, values_read: int) -> None:
     verify(step, written, other, values_read)
 
     def on_device_arrays() -> tuple[float, float]:
+        theirs[...] = written  # So that both upload memory in the same state.
         start = time.perf_counter()
-        x, y = ga.asarray(written), ga.asarray(other)
+        x, y = ga.asarray(theirs), ga.asarray(other)
         each = loop(lambda: step(x, y))
         ga.copyto(theirs, x)
         return each, time.perf_counter() - start
