@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pyopencl as cl
 
-from . import cache, fork, other_caches, profile
+from . import cache, fork, other_caches, pocl_header, profile
 from .errors import BuildError, is_about_the_device, translated
 from .records import Grid
 from .user_source import locate_messages
@@ -114,7 +114,7 @@ def build_kernel(context: Context, name: str, source: str, edit: BinaryEdit | No
             profile.record("load", name, seconds=time.perf_counter() - start)
             return Kernel(context, handle, name)
 
-    handle = _build(context, name, source, options)
+    handle = _build_source(context, name, source, options)
     with translated(context.capabilities.name):
         binary = handle.program.get_info(cl.program_info.BINARIES)[0]
     if edit is not None:
@@ -128,6 +128,13 @@ def build_kernel(context: Context, name: str, source: str, edit: BinaryEdit | No
 def default_options(context: Context) -> list[str]:
     exact = context.capabilities.exact_divide_sqrt
     return ["-w", "-cl-fp32-correctly-rounded-divide-sqrt"] if exact else ["-w"]
+
+
+def _build_source(context: Context, name: str, source: str, options: list[str]) -> Any:
+    if quicker := pocl_header.with_declarations(context.capabilities, source):
+        with contextlib.suppress(BuildError):  # The plain build says what is wrong, if anything.
+            return _build(context, name, quicker, [*options, pocl_header.OPTION])
+    return _build(context, name, source, options)
 
 
 def _build(context: Context, name: str, code: str | bytes, options: list[str]) -> Any:
