@@ -52,6 +52,6 @@ def _header() -> list[tuple[str, str]]:
         return []
     text = _COMMENT.sub("", text.replace('#include "opencl-c-base.h"', base))
     return [
-        (_family(function[1]) if (function := _FUNCTION.match(piece)) else "", piece)
+        (_family(found[1]) if (found := _FUNCTION.match(piece)) else "", piece)
         for piece in _DIRECTIVE_OR_DECLARATION.findall(text)
     ]

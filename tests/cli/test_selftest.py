@@ -105,6 +105,7 @@ def test_faults_are_reported_and_the_other_checks_run(selftest):
     assert text.endswith(" s: 1 WRONG, 1 ERROR, 1 CRASH, 1 ok.\n")
 
 
+@pytest.mark.slow
 def test_hangs_end_the_run_only_when_they_come_in_a_row(selftest, monkeypatch):
     monkeypatch.setattr(worker, "_MOST_HANGS", 2)
     result = selftest(hang, inapplicable, hang, hang, inapplicable, options=("--timeout", 1))

@@ -50,6 +50,7 @@ def test_smooth_moves_nothing_inside_the_loop(rng):
     assert_same(on_device[1], b)
 
 
+@pytest.mark.slow
 def test_a_long_loop_builds_nothing_and_gains_no_memory():
     x, v = ga.zeros(50, np.float32), resident(np.ones(50, np.float32))
 

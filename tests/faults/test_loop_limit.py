@@ -15,6 +15,7 @@ def _few_turns(masked, monkeypatch):
         yield
 
 
+@pytest.mark.slow
 def test_repeats_of_one_index():
     x, indices = ga.zeros(2, np.int32), np.arange(201) % 2
     ga.subtract.at(x, indices[:200], 1)
@@ -23,6 +24,7 @@ def test_repeats_of_one_index():
     assert_same(x, np.int32([-100, -100]))
 
 
+@pytest.mark.slow
 def test_a_running_product_that_cannot_be_taken_in_parts():
     data = np.full(5003, 1e30, np.float32)
     data[0] = 0

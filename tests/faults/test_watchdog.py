@@ -165,6 +165,7 @@ def test_a_k_too_long_for_one_group_is_cut(masked, allowance, rng, dtype, m, n, 
     assert "matmul_sum_splits" in [each.name for each in counts._of("launch")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shape", [(700, 9), (70, 200), (3, 20_001)])
 def test_slices_keep_a_sort_stable(masked, allowance, rng, shape):
     values = rng.integers(-50, 50, shape, np.int32)

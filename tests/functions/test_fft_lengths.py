@@ -46,6 +46,7 @@ def assert_accurate(rng, name, shape, axis, dtype):
     assert our_error <= TIMES_NUMPYS_ERROR * max(their_error, 0.5), (name, shape)
 
 
+@pytest.mark.slow
 def test_hundreds_of_lengths_share_a_few_kernels(rng, each_kernel_family):
     with ga.profile() as profile:
         for n in range(1, 301):

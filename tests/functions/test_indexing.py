@@ -65,6 +65,7 @@ def test_the_shapes_that_random_keys_give(rng):
         assert x[key].shape == DATA[key].shape, key
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(KEYS))
 def test_random_keys(masked, seed):
     rng = np.random.default_rng(seed)
@@ -313,6 +314,7 @@ def test_errors_are_numpy_s(call):
         call(ga, ga.asarray(DATA))
 
 
+@pytest.mark.slow
 def test_ufunc_at_applies_every_repeat_in_order(each_kernel_family, rng):
     indices, values = rng.integers(-20, 20, 30_000), rng.standard_normal(30_000, np.float32)
 

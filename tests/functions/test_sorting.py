@@ -70,6 +70,7 @@ def test_both_kernel_families(rng, each_kernel_family):
     check_sort(awkward(rng, "f", (2, 140_001)), descending=True)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("oclgrind"), reason="Oclgrind is not installed")
 def test_gpu_kernels_have_no_races_with_small_groups_and_wide_indices(tmp_path):
     script = tmp_path / "script.py"

@@ -8,6 +8,7 @@ import gpuarr as ga
 SIZE = 2**32 + 9
 
 
+@pytest.mark.slow
 def test_a_buffer_of_more_than_2_to_the_32_bytes():
     device = ga.current_device()
     if device._capabilities.max_buffer < SIZE:

@@ -130,6 +130,7 @@ def test_cholesky_refuses_an_indefinite_matrix(rng, dtype, place, value):
         blocked_cholesky.cholesky(ga.asarray(a))
 
 
+@pytest.mark.slow
 def test_nan_spreads_and_raises_nothing(rng, dtype):
     a = dominant(rng, SIZE, dtype)
     a[70, 70] = np.nan
