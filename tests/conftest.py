@@ -27,6 +27,7 @@ from click.testing import CliRunner
 from gpuarr._cli.main import main
 from gpuarr._core.evaluation import evaluate
 from gpuarr._core.storage import pending_blocks
+from gpuarr._runtime import context as context_module
 from gpuarr._runtime import device as device_module
 from gpuarr._runtime import discovery, pocl_check
 from gpuarr._runtime.capabilities import describe
@@ -84,6 +85,23 @@ def pytest_collection_modifyitems(items):
             parameters = tuple(item.callspec.params.values()) if hasattr(item, "callspec") else ()
             if item.get_closest_marker("float64") or _names_float64(parameters):
                 item.add_marker(pytest.mark.skip("the device has no float64"))
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _no_gpu_qr_on_old_pocl():
+    """Only tests give PoCL the kernels for GPUs, and this one hangs or corrupts the process."""
+    build = context_module.build_kernel
+
+    def build_or_give_up(context, name, *others):
+        device = context.capabilities
+        is_old_pocl = device.is_pocl and device.driver_version.startswith("3.0")
+        if name == "householder" and is_old_pocl and not device.cpu_kernels:
+            pytest.xfail("PoCL 3.0 miscompiles the QR kernel for GPUs")
+        return build(context, name, *others)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(context_module, "build_kernel", build_or_give_up)
+        yield
 
 
 def _names_float64(parameter):
