@@ -50,7 +50,7 @@ def first_use() -> None:
     fresh, data = ga.elementwise("x", f"x * {factor}f"), rng.random(100, np.float32)
     start = time.perf_counter()
     check(fresh(data), data * factor, 1e-6)
-    print(f"\nThe first use of an expression takes {time.perf_counter() - start:.2f} s.")
+    print(f"\nThe first use of a new function takes {time.perf_counter() - start:.2f} s.")
 
 
 def untuned() -> None:
