@@ -40,6 +40,11 @@ _ON_LLVMPIPE = {
     "cli/test_tune.py": _NO_TILES,
     "test_devices_with_small_groups[32-tiled]": _NO_TILES,
     "test_a_binary_that_the_driver_refuses": pytest.mark.skip("Mesa aborts on a foreign binary"),
+    "test_a_full_disk": pytest.mark.xfail(
+        reason="Mesa's own cache kills the process on a full disk",
+        raises=AssertionError,
+        strict=True,
+    ),
     "test_a_broadcast_of_more_than_2_to_the_32": pytest.mark.skip("llvmpipe is too slow for it"),
     "test_special_values_of_inexact_functions[complex64]": pytest.mark.xfail(
         reason="under Mesa, a zero part of z ** -1 can have the wrong sign",
