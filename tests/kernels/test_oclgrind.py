@@ -22,6 +22,7 @@ NOT_LAUNCHED_BY_A_CHECK = (
     "trial.cl",  # Runs when PoCL is found.
     "user/trial.cl",  # Is only compiled.
     "user/describe_type.cl",  # Runs for "custom: programs", but as part of the user's program.
+    "user/sample.cl",  # Is that program.
 )
 
 

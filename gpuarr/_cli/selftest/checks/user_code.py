@@ -6,16 +6,8 @@ import numpy as np
 
 import gpuarr as ga
 
+from ...._runtime import sources
 from ..trial import Trial
-
-_REVERSE_GROUPS = """
-typedef float real;
-__kernel void reverse(__global real *x, real factor, __local real *held) {
-    held[get_local_id(0)] = x[get_global_id(0)];
-    barrier(CLK_LOCAL_MEM_FENCE);
-    x[get_global_id(0)] = factor * held[get_local_size(0) - 1 - get_local_id(0)];
-}
-"""
 
 
 def functions(trial: Trial) -> None:
@@ -26,7 +18,7 @@ def functions(trial: Trial) -> None:
 
 
 def programs(trial: Trial) -> None:
-    program = ga.Program(_REVERSE_GROUPS)
+    program = ga.Program(sources.assemble(["user/sample.cl"], {}))
     # Apple's CPU device allows a barrier only in groups of 1.
     group = 1 if trial.device.cpu_kernels else min(32, trial.device.max_group_size)
     for groups in trial.sizes(7, large=30_011):
