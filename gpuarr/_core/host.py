@@ -80,12 +80,17 @@ def snapshot(array: Array) -> NDArray[Any]:
             current.flags.writeable = False
             return current
         if block.host is None and block.nbytes <= max(_TINY, 2 * layout.nbytes):
-            everything = np.empty(block.nbytes, np.uint8)
-            block.context.download(everything, block.buffer)
-            everything.setflags(write=False)
-            block.host = everything
+            keep_whole(block)
         kept = _kept(block, layout)
         return (_keep_part(block, layout) if kept is None else kept).view()
+
+
+def keep_whole(block: Block) -> None:
+    """Give a Block that has a buffer its host snapshot. The caller holds the device's lock."""
+    everything = np.empty(block.nbytes, np.uint8)
+    block.context.download(everything, block.buffer)
+    everything.setflags(write=False)
+    block.host = everything
 
 
 def to_numpy(array: Array) -> NDArray[Any]:

@@ -7,7 +7,6 @@ import threading
 import weakref
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 from distributed import get_worker
 from numpy.typing import NDArray
 
@@ -86,10 +85,7 @@ def _move_to_host(block: Block) -> None:
         if block.buffer is None or block.is_exposed:
             return
         if block.host is None:
-            everything = np.empty(block.nbytes, np.uint8)
-            block.context.download(everything, block.buffer)
-            everything.setflags(write=False)
-            block.host = everything
+            host.keep_whole(block)
         block.buffer = None
 
 
