@@ -9,7 +9,7 @@ from harness import check, header, on_nvidia, row, seconds
 from peers import PEER, compare, peer, peer_seconds
 
 import gpuarr as ga
-from gpuarr._cli.bench.workloads import jacobi_step, smooth_step
+from gpuarr._diagnostics.bench.workloads import jacobi_step, smooth_step
 
 JACOBI = 1.0, 1.1, -4.2, 0.8
 rng = np.random.default_rng(0)

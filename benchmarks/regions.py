@@ -12,7 +12,7 @@ import numpy as np
 from harness import check, gpuarr_seconds, header, row
 
 import gpuarr as ga
-from gpuarr._cli.bench.workloads import jacobi_step, smooth_step
+from gpuarr._diagnostics.bench.workloads import jacobi_step, smooth_step
 from gpuarr._runtime import profile
 
 ON_CPU = ga.current_device().kind == "CPU"

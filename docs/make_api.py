@@ -6,7 +6,7 @@ import textwrap
 from pathlib import Path
 
 import gpuarr as ga
-from gpuarr._functions.ufunc import Ufunc
+from gpuarr._numpy.ufuncs.ufunc import Ufunc
 
 PAGE = Path(__file__).with_name("api.md")
 

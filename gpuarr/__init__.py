@@ -26,18 +26,14 @@ from numpy import (
 from . import fft, lib, linalg, random
 from ._core import reclaim as _reclaim  # noqa: F401 (the allocator calls it)
 from ._core.array import Array
-from ._functions import printing as _printing  # noqa: F401 (Array calls it)
-from ._functions.calculus import diff, gradient, trapezoid
-from ._functions.comparison import (
-    allclose,
-    array_equal,
-    array_equiv,
-    isclose,
-    isneginf,
-    isposinf,
-    nan_to_num,
-)
-from ._functions.creation import (
+from ._core.execution import evaluate, synchronize
+from ._diagnostics.explain import explain
+from ._interop import fingerprint as _fingerprint  # noqa: F401 (Array calls it)
+from ._interop import numpy_dispatch as _numpy_dispatch  # noqa: F401 (Array calls it)
+from ._interop.dlpack import from_dlpack
+from ._interop.persistence import load, save, savez
+from ._interop.pyopencl_arrays import from_pyopencl, to_pyopencl
+from ._numpy.creation.arrays import (
     array,
     asanyarray,
     asarray,
@@ -52,9 +48,7 @@ from ._functions.creation import (
     zeros,
     zeros_like,
 )
-from ._functions.cumulative import cumprod, cumsum, cumulative_prod, cumulative_sum
-from ._functions.data_types import astype, can_cast, copy, finfo, iinfo, isdtype, result_type
-from ._functions.diagonals import (
+from ._numpy.creation.diagonals import (
     diag,
     diagonal,
     eye,
@@ -65,8 +59,83 @@ from ._functions.diagonals import (
     tril,
     triu,
 )
-from ._functions.einsum import einsum
-from ._functions.elementwise import (
+from ._numpy.creation.ranges import arange, linspace, logspace
+from ._numpy.data_types.casting import astype, can_cast, copy, finfo, iinfo, isdtype, result_type
+from ._numpy.data_types.inspection import (
+    __array_api_version__,
+    __array_namespace_info__,
+    iscomplexobj,
+    isrealobj,
+    ndim,
+    shape,
+    size,
+)
+from ._numpy.indexing.selection import argwhere, count_nonzero, flatnonzero, nonzero, select, where
+from ._numpy.indexing.taking import put, put_along_axis, repeat, take, take_along_axis
+from ._numpy.io import printing as _printing  # noqa: F401 (Array calls it)
+from ._numpy.io.transfer import copyto, pinned_empty
+from ._numpy.linalg.einsum import einsum
+from ._numpy.linalg.matmul import gemm, matmul
+from ._numpy.linalg.tensor_products import dot, inner, kron, outer, tensordot, vdot, vecdot
+from ._numpy.logic.comparison import (
+    allclose,
+    array_equal,
+    array_equiv,
+    isclose,
+    isneginf,
+    isposinf,
+    nan_to_num,
+)
+from ._numpy.manipulation.joining import (
+    append,
+    array_split,
+    atleast_1d,
+    atleast_2d,
+    atleast_3d,
+    column_stack,
+    concat,
+    concatenate,
+    dstack,
+    hsplit,
+    hstack,
+    split,
+    stack,
+    unstack,
+    vsplit,
+    vstack,
+)
+from ._numpy.manipulation.memory import may_share_memory, shares_memory
+from ._numpy.manipulation.padding import pad
+from ._numpy.manipulation.rearranging import (
+    fliplr,
+    flipud,
+    indices,
+    meshgrid,
+    ravel_multi_index,
+    roll,
+    rot90,
+    sliding_window_view,
+    tile,
+    unravel_index,
+)
+from ._numpy.manipulation.shapes import (
+    broadcast_arrays,
+    broadcast_shapes,
+    broadcast_to,
+    expand_dims,
+    flip,
+    matrix_transpose,
+    moveaxis,
+    permute_dims,
+    ravel,
+    reshape,
+    squeeze,
+    swapaxes,
+    transpose,
+)
+from ._numpy.math.cumulative import cumprod, cumsum, cumulative_prod, cumulative_sum
+from ._numpy.math.differences import diff, gradient, trapezoid
+from ._numpy.math.elementwise import (
     abs,
     absolute,
     acos,
@@ -167,56 +236,18 @@ from ._functions.elementwise import (
     true_divide,
     trunc,
 )
-from ._functions.execution import evaluate, synchronize
-from ._functions.explain import explain
-from ._functions.histograms import bincount, histogram
-from ._functions.inspection import (
-    __array_api_version__,
-    __array_namespace_info__,
-    iscomplexobj,
-    isrealobj,
-    ndim,
-    shape,
-    size,
+from ._numpy.sorting.searching import digitize, interp, searchsorted
+from ._numpy.sorting.sets import (
+    isin,
+    unique,
+    unique_all,
+    unique_counts,
+    unique_inverse,
+    unique_values,
 )
-from ._functions.joining import (
-    append,
-    array_split,
-    atleast_1d,
-    atleast_2d,
-    atleast_3d,
-    column_stack,
-    concat,
-    concatenate,
-    dstack,
-    hsplit,
-    hstack,
-    split,
-    stack,
-    unstack,
-    vsplit,
-    vstack,
-)
-from ._functions.kernel_arguments import LocalArray
-from ._functions.linear_algebra import dot, inner, kron, outer, tensordot, vdot, vecdot
-from ._functions.manipulation import (
-    broadcast_arrays,
-    broadcast_shapes,
-    broadcast_to,
-    expand_dims,
-    flip,
-    matrix_transpose,
-    moveaxis,
-    permute_dims,
-    ravel,
-    reshape,
-    squeeze,
-    swapaxes,
-    transpose,
-)
-from ._functions.matrix_product import gemm, matmul
-from ._functions.memory import may_share_memory, shares_memory
-from ._functions.nan_statistics import (
+from ._numpy.sorting.sort import argpartition, argsort, lexsort, partition, sort
+from ._numpy.statistics.histograms import bincount, histogram
+from ._numpy.statistics.nan_reductions import (
     nanargmax,
     nanargmin,
     nancumprod,
@@ -229,9 +260,7 @@ from ._functions.nan_statistics import (
     nansum,
     nanvar,
 )
-from ._functions.padding import pad
-from ._functions.program import Program
-from ._functions.quantiles import (
+from ._numpy.statistics.quantiles import (
     median,
     nanmedian,
     nanpercentile,
@@ -239,25 +268,7 @@ from ._functions.quantiles import (
     percentile,
     quantile,
 )
-from ._functions.ranges import arange, linspace, logspace
-from ._functions.rearranging import (
-    fliplr,
-    flipud,
-    indices,
-    meshgrid,
-    ravel_multi_index,
-    roll,
-    rot90,
-    sliding_window_view,
-    tile,
-    unravel_index,
-)
-from ._functions.regions import data, present, update_device, update_host
-from ._functions.searching import digitize, interp, searchsorted
-from ._functions.selection import argwhere, count_nonzero, flatnonzero, nonzero, select, where
-from ._functions.sets import isin, unique, unique_all, unique_counts, unique_inverse, unique_values
-from ._functions.sorting import argpartition, argsort, lexsort, partition, sort
-from ._functions.statistics import (
+from ._numpy.statistics.reductions import (
     all,
     amax,
     amin,
@@ -273,15 +284,11 @@ from ._functions.statistics import (
     sum,
     var,
 )
-from ._functions.taking import put, put_along_axis, repeat, take, take_along_axis
-from ._functions.transfer import copyto, pinned_empty
-from ._functions.user_elementwise import elementwise
-from ._functions.weighted_statistics import average, corrcoef, cov
-from ._interop import fingerprint as _fingerprint  # noqa: F401 (Array calls it)
-from ._interop import numpy_dispatch as _numpy_dispatch  # noqa: F401 (Array calls it)
-from ._interop.dlpack import from_dlpack
-from ._interop.persistence import load, save, savez
-from ._interop.pyopencl_arrays import from_pyopencl, to_pyopencl
+from ._numpy.statistics.weighted import average, corrcoef, cov
+from ._offload.kernel_arguments import LocalArray
+from ._offload.program import Program
+from ._offload.regions import data, present, update_device, update_host
+from ._offload.user_elementwise import elementwise
 from ._runtime.device import Device, current_device, device, devices
 from ._runtime.errors import BuildError, DeviceLostError, NoDeviceError, OutOfMemoryError
 from ._runtime.events import Evaluation

@@ -1,6 +1,6 @@
 """Discrete Fourier transforms of any length; see docs/fft.md."""
 
-from ._functions.fourier import (
+from ._numpy.fft.transforms import (
     fft,
     fft2,
     fftfreq,

@@ -2,15 +2,15 @@
 
 from numpy.linalg import LinAlgError
 
-from ._functions.linalg.eigen import eig, eigh, eigvals, eigvalsh
-from ._functions.linalg.least_squares import lstsq, matrix_rank, pinv
-from ._functions.linalg.norms import cond, matrix_norm, norm, vector_norm
-from ._functions.linalg.orthogonal import qr, svd, svdvals
-from ._functions.linalg.products import cross, diagonal, matrix_power, multi_dot, outer, trace
-from ._functions.linalg.square import cholesky, det, inv, slogdet, solve
-from ._functions.linear_algebra import tensordot, vecdot
-from ._functions.manipulation import matrix_transpose
-from ._functions.matrix_product import matmul
+from ._numpy.linalg.eigen import eig, eigh, eigvals, eigvalsh
+from ._numpy.linalg.least_squares import lstsq, matrix_rank, pinv
+from ._numpy.linalg.matmul import matmul
+from ._numpy.linalg.norms import cond, matrix_norm, norm, vector_norm
+from ._numpy.linalg.orthogonal import qr, svd, svdvals
+from ._numpy.linalg.products import cross, diagonal, matrix_power, multi_dot, outer, trace
+from ._numpy.linalg.square import cholesky, det, inv, slogdet, solve
+from ._numpy.linalg.tensor_products import tensordot, vecdot
+from ._numpy.manipulation.shapes import matrix_transpose
 
 __all__ = [
     "LinAlgError",

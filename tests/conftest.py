@@ -29,10 +29,11 @@ from gpuarr._core.evaluation import evaluate
 from gpuarr._core.storage import pending_blocks
 from gpuarr._runtime import context as context_module
 from gpuarr._runtime import device as device_module
-from gpuarr._runtime import discovery, pocl_check
+from gpuarr._runtime import discovery
 from gpuarr._runtime.capabilities import describe
 from gpuarr._runtime.context import by_queue
 from gpuarr._runtime.device import Device, current_device
+from gpuarr._runtime.drivers import pocl_check
 from gpuarr._runtime.errors import NoDeviceError
 
 _NO_TILES = pytest.mark.skip("llvmpipe does not finish compiling the tiled product")

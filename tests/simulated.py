@@ -13,8 +13,8 @@ import numpy as np
 from planted import plant
 
 import gpuarr as ga
-from gpuarr._cli.selftest.catalogue import checks_in
-from gpuarr._cli.selftest.outcome import run_check
+from gpuarr._diagnostics.selftest.catalogue import checks_in
+from gpuarr._diagnostics.selftest.outcome import run_check
 from gpuarr._runtime import sources
 from gpuarr._runtime.context import Context
 from gpuarr._runtime.device import Device

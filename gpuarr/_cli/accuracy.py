@@ -9,9 +9,9 @@ import numpy as np
 from rich import box
 from rich.table import Table
 
+from .._diagnostics.accuracy import FUNCTIONS, WIDER, beyond_bounds, has_reference, worst_errors
 from .._kernels.types import DType
 from .._runtime.device import Device
-from .accuracy_measure import FUNCTIONS, WIDER, beyond_bounds, has_reference, worst_errors
 from .options import console, device_option, dtype_option, progress
 
 

@@ -14,12 +14,12 @@ from rich.text import Text
 
 import gpuarr as ga
 
+from .._diagnostics.timing import timed
 from .._runtime import selection
 from .._runtime.capabilities import Capabilities
 from .._runtime.device import unusable_devices
 from .._runtime.figures import figure
 from . import options
-from .timing import timed
 
 MEASURED_BYTES = 256 << 20
 _INDENT = 16

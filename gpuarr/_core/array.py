@@ -14,8 +14,8 @@ from numpy.typing import DTypeLike, NDArray
 import gpuarr as ga
 
 if TYPE_CHECKING:
-    from .._functions.memory import Flags, Flat
     from .._kernels.types import DType
+    from .._numpy.manipulation.memory import Flags, Flat
     from .._runtime.device import Device
     from .layout import Layout
     from .storage import Storage
@@ -119,7 +119,7 @@ class Array:
 
         Only the last can be set, and only to False.
         """
-        return ga._functions.memory.Flags(self)
+        return ga._numpy.manipulation.memory.Flags(self)
 
     def setflags(self, write: bool | None = None) -> None:
         """Set `flags.writeable`."""
@@ -134,7 +134,7 @@ class Array:
     # The host
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
-        return ga._functions.transfer.as_ndarray(self, dtype, copy)
+        return ga._numpy.io.transfer.as_ndarray(self, dtype, copy)
 
     def to_numpy(self) -> NDArray[Any]:
         """A writable NumPy copy that the caller owns."""
@@ -142,7 +142,7 @@ class Array:
 
     def host(self) -> AbstractContextManager[NDArray[Any]]:
         """Edit the array as a NumPy array, in a `with` block."""
-        return ga._functions.transfer.edit_on_host(self)
+        return ga._numpy.io.transfer.edit_on_host(self)
 
     def to_device(self, device: Device | str | int, /, *, stream: None = None) -> Array:
         """The array on another device; itself if it is there already."""
@@ -165,16 +165,16 @@ class Array:
         self.to_numpy().tofile(file, sep, format)
 
     def __bool__(self) -> bool:
-        return bool(ga._functions.transfer.single_value(self, ValueError))
+        return bool(ga._numpy.io.transfer.single_value(self, ValueError))
 
     def __int__(self) -> int:
-        return int(ga._functions.transfer.single_value(self, TypeError))
+        return int(ga._numpy.io.transfer.single_value(self, TypeError))
 
     def __float__(self) -> float:
-        return float(ga._functions.transfer.single_value(self, TypeError))
+        return float(ga._numpy.io.transfer.single_value(self, TypeError))
 
     def __complex__(self) -> complex:
-        return complex(ga._functions.transfer.single_value(self, TypeError))
+        return complex(ga._numpy.io.transfer.single_value(self, TypeError))
 
     def __index__(self) -> int:
         if self.ndim or self.dtype.kind not in "iu":
@@ -182,13 +182,13 @@ class Array:
         return operator.index(self.item())
 
     def __round__(self, ndigits: int | None = None) -> Any:
-        return round(ga._functions.transfer.single_value(self, TypeError), ndigits)
+        return round(ga._numpy.io.transfer.single_value(self, TypeError), ndigits)
 
     def __repr__(self) -> str:
-        return ga._functions.printing.array_repr(self)
+        return ga._numpy.io.printing.array_repr(self)
 
     def __str__(self) -> str:
-        return ga._functions.printing.array_str(self)
+        return ga._numpy.io.printing.array_str(self)
 
     def __format__(self, spec: str) -> str:
         return format(self.__array__(), spec) if spec or not self.ndim else str(self)
@@ -202,7 +202,7 @@ class Array:
         return ga._interop.numpy_dispatch.run_function(self, function, types, arguments, options)
 
     def __array_namespace__(self, /, *, api_version: str | None = None) -> ModuleType:
-        return ga._functions.inspection.namespace(api_version)
+        return ga._numpy.data_types.inspection.namespace(api_version)
 
     def __dlpack__(
         self,
@@ -233,10 +233,10 @@ class Array:
     # Views and copies
 
     def __getitem__(self, key: Any) -> Array:
-        return ga._functions.indexing.get_item(self, key)
+        return ga._numpy.indexing.subscripts.get_item(self, key)
 
     def __setitem__(self, key: Any, value: Any) -> None:
-        ga._functions.indexing.set_item(self, key, value)
+        ga._numpy.indexing.subscripts.set_item(self, key, value)
 
     def __iter__(self) -> Iterator[Array]:
         return map(self.__getitem__, range(len(self)))
@@ -247,7 +247,7 @@ class Array:
     @property
     def flat(self) -> Flat:
         """The elements in C order, to iterate over, index and assign to."""
-        return ga._functions.memory.Flat(self)
+        return ga._numpy.manipulation.memory.Flat(self)
 
     @flat.setter
     def flat(self, value: Any) -> None:
@@ -255,7 +255,7 @@ class Array:
 
     def view(self, dtype: DTypeLike | None = None) -> Array:
         """The same bytes as another dtype."""
-        return ga._functions.memory.view(self, dtype)
+        return ga._numpy.manipulation.memory.view(self, dtype)
 
     @property
     def T(self) -> Array:
@@ -411,7 +411,7 @@ class Array:
 
     def sort(self, *arguments: Any, **options: Any) -> None:
         """Sort in place; see `gpuarr.sort`."""
-        ga._functions.sorting.sort_in_place(self, *arguments, **options)
+        ga._numpy.sorting.sort.sort_in_place(self, *arguments, **options)
 
     def argsort(self, *arguments: Any, **options: Any) -> Array:
         """See `gpuarr.argsort`."""

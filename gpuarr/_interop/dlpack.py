@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from .._core.array import Array
-from .._functions.creation import DeviceLike, asarray
+from .._numpy.creation.arrays import DeviceLike, asarray
 from .._runtime.device import devices
 
 _HOST = (1, 0)

@@ -9,9 +9,9 @@ import numpy as np
 
 from .._core.array import Array
 from .._core.operations import apply
-from .._functions.generator import _function
-from .._functions.manipulation import ravel
-from .._functions.ranges import arange
+from .._numpy.creation.ranges import arange
+from .._numpy.manipulation.shapes import ravel
+from .._numpy.random.generator import _function
 
 _ON_HOST = 1 << 16
 """Up to this many bytes are downloaded, which is quicker than building a kernel."""

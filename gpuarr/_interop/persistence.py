@@ -11,7 +11,7 @@ import numpy as np
 
 from .._core import host
 from .._core.array import SCALAR, WRITABLE, Array
-from .._functions.creation import DeviceLike, asarray
+from .._numpy.creation.arrays import DeviceLike, asarray
 from .._runtime.device import context_for
 
 PICKLE_VERSION = 1

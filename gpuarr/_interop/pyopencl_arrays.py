@@ -7,7 +7,7 @@ from typing import Any
 from .._core import dtypes, exposure
 from .._core.array import READ_ONLY, WRITABLE, Array
 from .._core.layout import Layout, make_layout
-from .._functions.creation import empty
+from .._numpy.creation.arrays import empty
 from .._runtime.device import context_for
 
 

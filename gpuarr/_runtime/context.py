@@ -14,8 +14,9 @@ import numpy as np
 import pyopencl as cl
 from numpy.typing import NDArray
 
-from . import fork, other_caches, pinned, profile, settings, sources
+from . import fork, pinned, profile, settings, sources
 from .capabilities import Capabilities
+from .drivers import other_caches
 from .errors import translate
 from .memory import Memory
 from .programs import BinaryEdit, Kernel, build_kernel

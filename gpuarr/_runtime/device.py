@@ -111,7 +111,7 @@ class Device:
     def _problem(self) -> str | None:
         """Why the device cannot be used, with the fix."""
         if self._found.problem is None and self.vendor == "pocl":
-            from . import pocl_check
+            from .drivers import pocl_check
 
             return pocl_check.problem(self._capabilities)
         return self._found.problem

@@ -10,8 +10,9 @@ from typing import Any
 
 import pyopencl as cl
 
-from . import fork, other_caches
+from . import fork
 from .capabilities import Capabilities, describe, obstacle
+from .drivers import other_caches
 
 _QUERIES = (
     "name",

@@ -11,8 +11,9 @@ import os
 import threading
 from typing import Any
 
-from . import fork, other_caches
+from . import fork
 from .context import Context, by_queue
+from .drivers import other_caches
 
 _PATIENCE = 1.0
 """Seconds that a fork waits for a thread to finish an operation."""

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pyopencl as cl
 
-from . import cache, fork, other_caches, pocl_header, profile
+from . import cache, fork, profile
+from .drivers import other_caches, pocl_header
 from .errors import BuildError, is_about_the_device, translated
 from .records import Grid
 from .user_source import locate_messages

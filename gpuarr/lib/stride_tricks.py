@@ -1,5 +1,5 @@
 """As `numpy.lib.stride_tricks`."""
 
-from .._functions.rearranging import sliding_window_view
+from .._numpy.manipulation.rearranging import sliding_window_view
 
 __all__ = ["sliding_window_view"]

@@ -8,8 +8,8 @@ from click.testing import CliRunner
 
 from gpuarr._cli import accuracy as command
 from gpuarr._cli import options
-from gpuarr._cli.accuracy_measure import FUNCTIONS, functions_for
 from gpuarr._cli.main import main
+from gpuarr._diagnostics.accuracy import FUNCTIONS, functions_for
 
 
 def run(*arguments):

@@ -12,8 +12,8 @@ import pytest
 
 import gpuarr as ga
 from gpuarr._cli.bench import command as bench_module
-from gpuarr._cli.bench.catalogue import WORKLOADS
-from gpuarr._cli.bench.report import PHASES, Sweep
+from gpuarr._diagnostics.bench.catalogue import WORKLOADS
+from gpuarr._diagnostics.bench.report import PHASES, Sweep
 
 SMALL = ("bench", "copy", "--size", "10,50", "--repeat", 1)
 

@@ -13,10 +13,11 @@ from planted import plant
 from processes import run_python
 
 import gpuarr as ga
-from gpuarr._cli.selftest import catalogue, report, worker
-from gpuarr._cli.selftest.checks import elementwise, maths, products
-from gpuarr._cli.selftest.outcome import Outcome, run_check
-from gpuarr._cli.selftest.trial import Skipped
+from gpuarr._cli.selftest import report
+from gpuarr._diagnostics.selftest import catalogue, worker
+from gpuarr._diagnostics.selftest.checks import elementwise, maths, products
+from gpuarr._diagnostics.selftest.outcome import Outcome, run_check
+from gpuarr._diagnostics.selftest.trial import Skipped
 from gpuarr._runtime import profile
 
 

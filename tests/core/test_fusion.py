@@ -7,9 +7,9 @@ import pytest
 from checks import assert_like_numpy, assert_same, by_precision, fitted, new_programs, resident
 
 import gpuarr as ga
-from gpuarr._cli.bench.workloads import jacobi_step, smooth_step
 from gpuarr._core import evaluation
 from gpuarr._core.node import MAX_STEPS
+from gpuarr._diagnostics.bench.workloads import jacobi_step, smooth_step
 
 JACOBI = 0.5, 0.25, -2.0, 0.8
 

@@ -16,7 +16,8 @@ import warnings
 import numpy as np
 
 import gpuarr as ga
-from gpuarr._functions import generator, regions
+from gpuarr._numpy.random import generator
+from gpuarr._offload import regions
 from gpuarr._runtime import profile
 from gpuarr._runtime.device import Device
 

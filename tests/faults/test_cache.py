@@ -17,7 +17,8 @@ from processes import python_output
 
 import gpuarr as ga
 from gpuarr._kernels.matmul import tiles, tuning_file
-from gpuarr._runtime import cache, other_caches
+from gpuarr._runtime import cache
+from gpuarr._runtime.drivers import other_caches
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX's owners and modes")
 

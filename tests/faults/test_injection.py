@@ -22,8 +22,8 @@ import gpuarr as ga
 from gpuarr._core import evaluation
 from gpuarr._core.storage import pending_blocks
 from gpuarr._core.write import writing
-from gpuarr._functions import regions
 from gpuarr._kernels import watchdog
+from gpuarr._offload import regions
 from gpuarr._runtime.programs import Kernel
 
 PACKAGE = str(Path(ga.__file__).parent)

@@ -1,6 +1,6 @@
 """Every kernel of ours on the Oclgrind simulator, which sees overruns and races.
 
-The work is that of `gpuarr selftest`, so a new kernel needs a check in `gpuarr/_cli/selftest`.
+The work is that of `gpuarr selftest`, so a new kernel needs a check in `gpuarr/_diagnostics`.
 """
 
 import json

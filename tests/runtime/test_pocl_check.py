@@ -9,8 +9,8 @@ import pytest
 from processes import python_output
 
 import gpuarr as ga
-from gpuarr._runtime import pocl_check
 from gpuarr._runtime.capabilities import describe
+from gpuarr._runtime.drivers import pocl_check
 
 SQUARE_ROOTS = """
 import gpuarr as ga

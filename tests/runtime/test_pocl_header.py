@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 import gpuarr as ga
-from gpuarr._runtime import pocl_header, programs
+from gpuarr._runtime import programs
+from gpuarr._runtime.drivers import pocl_header
 
 
 @pytest.fixture

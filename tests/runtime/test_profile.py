@@ -14,7 +14,7 @@ from checks import assert_same, resident
 from processes import run_python
 
 import gpuarr as ga
-from gpuarr._cli.bench.workloads import jacobi_step
+from gpuarr._diagnostics.bench.workloads import jacobi_step
 from gpuarr._runtime import profile, settings
 
 

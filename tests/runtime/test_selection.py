@@ -10,7 +10,8 @@ import pytest
 from processes import python_output, run_python
 
 import gpuarr as ga
-from gpuarr._runtime import pocl_check, selection
+from gpuarr._runtime import selection
+from gpuarr._runtime.drivers import pocl_check
 
 H100, GTX = "NVIDIA H100 80GB HBM3", "NVIDIA GeForce GTX 1660 Ti"
 RADEON, UHD = "AMD Radeon RX 6600 XT (gfx1032)", "Intel(R) UHD Graphics 630"

@@ -7,15 +7,15 @@ from collections.abc import Sequence
 
 import click
 
+from ..._diagnostics.bench.catalogue import DTYPES, WORKLOADS, Case
+from ..._diagnostics.bench.examples import check_examples
+from ..._diagnostics.bench.measure import measure
+from ..._diagnostics.bench.report import Report
 from ..._runtime.device import Device
 from .. import options
-from .catalogue import DTYPES, WORKLOADS, Case
-from .examples import check_examples
-from .measure import measure
 from .output import FORMATS, destination
 from .phases import cold_phases
 from .plan import STEPS, plan
-from .report import Report
 from .sizes import parse_sizes
 
 

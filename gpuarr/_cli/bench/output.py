@@ -10,8 +10,8 @@ from pathlib import Path
 import click
 from rich.console import Console
 
+from ..._diagnostics.bench.report import Report, as_csv, as_json
 from .. import options
-from .report import Report, as_csv, as_json
 from .table import print_report
 
 FORMATS = ("table", "json", "csv")

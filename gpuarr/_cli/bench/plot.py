@@ -10,9 +10,9 @@ from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, NullFormatter
 
+from ..._diagnostics.bench.catalogue import WORKLOADS
+from ..._diagnostics.bench.report import Report, Sweep
 from ..._runtime.figures import figure
-from .catalogue import WORKLOADS
-from .report import Report, Sweep
 
 # The last format needs a LaTeX installation, and the raw ones are no pictures to open.
 SUFFIXES = sorted(set(FigureCanvasBase.get_supported_filetypes()) - {"pgf", "raw", "rgba"})

@@ -8,9 +8,9 @@ from rich.filesize import decimal
 from rich.table import Column, Table
 from rich.text import Text
 
+from ..._diagnostics.bench.catalogue import WORKLOADS, shape_text
+from ..._diagnostics.bench.report import PHASES, Report, Row, Sweep
 from ..._runtime.figures import duration, figure
-from .catalogue import WORKLOADS, shape_text
-from .report import PHASES, Report, Row, Sweep
 
 _KEY = (
     "resident: the data is already on the device. transfers: upload, run and download.\n"

@@ -9,12 +9,12 @@ from collections.abc import Sequence
 
 import click
 
+from ..._diagnostics.selftest.catalogue import GROUPS, checks_in
+from ..._diagnostics.selftest.outcome import Outcome
+from ..._diagnostics.selftest.worker import run_checks
 from ..._runtime.device import Device
 from ..options import Name, device_option, device_spec
 from . import report
-from .catalogue import GROUPS, checks_in
-from .outcome import Outcome
-from .worker import run_checks
 
 
 @click.command(epilog=f"The groups are {', '.join(GROUPS)}.")

@@ -14,9 +14,9 @@ from collections.abc import Sequence
 
 import gpuarr as ga
 
+from ..._diagnostics.selftest.outcome import Outcome
 from ..._runtime.capabilities import Capabilities
 from ..devices import facts_of
-from .outcome import Outcome
 
 FORMAT_VERSION = 1
 NAME_WIDTH = 33

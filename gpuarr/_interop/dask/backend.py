@@ -11,8 +11,8 @@ from dask.array import backends, dispatch
 from dask.sizeof import sizeof
 
 from ..._core.array import Array
-from ..._functions.creation import asarray, empty
-from ..._functions.generator import Generator
+from ..._numpy.creation.arrays import asarray, empty
+from ..._numpy.random.generator import Generator
 from . import sizes
 
 

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from ..._core import host
 from ..._core.array import Array
+from ..._core.execution import evaluate
 from ..._core.storage import Block
-from ..._functions.execution import evaluate
 from ..._runtime.device import Device
 from ..._runtime.errors import OutOfMemoryError
 from .sizes import size_of

@@ -1,0 +1,1 @@
+"""Workloads timed on a device and in NumPy."""

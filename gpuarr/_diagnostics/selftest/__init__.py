@@ -1,0 +1,1 @@
+"""Checks of every kind of kernel on a device."""

@@ -1,0 +1,70 @@
+"""The kernels in `cl/linalg`. The matrices are well conditioned, so the bounds can be tight."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+import gpuarr as ga
+
+from ...._numpy.linalg import blocked_cholesky, blocked_lu, blocked_qr
+from ...accuracy import Values
+from ..trial import Trial
+
+_BOUND = 64
+
+
+def stacks(trial: Trial) -> None:
+    for shape in trial.sizes((67, 3, 3), (2, 19, 19), large=(259, 67, 67)):
+        a = _shuffled(trial, _definite(trial, shape))
+        trial.closely("solve", np.linalg.solve, a, trial.normal((*shape[:2], 5)), bound=_BOUND)
+        trial.closely("det", np.linalg.det, a, bound=_BOUND)
+        trial.closely("cholesky", np.linalg.cholesky, _definite(trial, shape), bound=_BOUND)
+
+
+def other_dtypes(trial: Trial) -> None:
+    dtype = np.complex128 if trial.device.has_float64 else np.complex64
+    for shape in trial.sizes((5, 7, 7), large=(131, 35, 35)):
+        a = _shuffled(trial, _definite(trial, shape, dtype))
+        trial.closely("inv", np.linalg.inv, a, bound=_BOUND)
+
+
+# These call the blocked methods themselves: `ga.linalg` uses them only for sizes that are beyond
+# a simulator.
+
+
+def large_cholesky(trial: Trial) -> None:
+    for size in trial.sizes(67, large=771):
+        a = _definite(trial, (size, size))
+        expected = np.linalg.cholesky(a.astype(float))
+        trial.near(
+            f"cholesky {a.shape}", blocked_cholesky.cholesky(ga.asarray(a)), expected, _BOUND
+        )
+
+
+def large_lu(trial: Trial) -> None:
+    for size in trial.sizes(37, large=771):
+        a, b = _shuffled(trial, _definite(trial, (size, size))), trial.normal((size, 11))
+        x = blocked_lu.LU(ga.asarray(a)).solve(ga.asarray(b))
+        trial.near(f"solve {a.shape}", x, np.linalg.solve(a.astype(float), b), _BOUND)
+
+
+def large_qr(trial: Trial) -> None:
+    for shape in trial.sizes((37, 19), (1031, 3), large=(4099, 131)):
+        a = trial.normal(shape)
+        factors: Any = blocked_qr.qr(ga.asarray(a), "reduced")
+        trial.near(f"qr {shape}", tuple(factors), tuple(np.linalg.qr(a.astype(float))), _BOUND)
+
+
+def _definite(trial: Trial, shape: tuple[int, ...], dtype: DTypeLike = np.float32) -> Values:
+    """With eigenvalues between about 0.4 and 1.6."""
+    size = shape[-1]
+    noise = trial.normal(shape, dtype).clip(-2, 2) / (5 * size**0.5)
+    return np.asarray(np.eye(size) + noise + noise.conj().mT, dtype)
+
+
+def _shuffled(trial: Trial, matrices: Values) -> Values:
+    """They need pivoting."""
+    return np.ascontiguousarray(trial.rng.permutation(matrices, axis=-2))

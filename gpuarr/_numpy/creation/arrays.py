@@ -1,0 +1,225 @@
+"""New arrays."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from ..._core import dtypes, host
+from ..._core.array import SCALAR, Array
+from ..._core.layout import Layout, Shape, check_dimensions, dense, named_order
+from ..._core.node import constant
+from ..._core.operations import deferred, uninitialised
+from ..._runtime.device import Device, context_for
+from ..data_types.casting import converted, warn_if_discarding_imaginary
+from ..indexing.subscripts import assign
+
+if TYPE_CHECKING:
+    from ..._runtime.context import Context
+
+DeviceLike: TypeAlias = Device | str | int | None
+ShapeLike: TypeAlias = int | Sequence[int]
+
+
+def asarray(
+    obj: Any,
+    /,
+    dtype: DTypeLike | None = None,
+    order: str | None = None,
+    *,
+    device: DeviceLike = None,
+    copy: bool | None = None,
+) -> Array:
+    """`obj` as a device array. Host data is copied: later changes to it have no effect."""
+    is_array = isinstance(obj, Array)
+    context = obj._storage.block.context if is_array and device is None else context_for(device)
+    target = None if dtype is None else dtypes.requested(dtype, context)
+    if is_array and context is obj._storage.block.context:
+        if obj._access == SCALAR and copy is not False:  # As in NumPy, it becomes a 0-d array.
+            obj, copy = Array(obj._storage, obj._layout), True
+        target = obj.dtype if target is None else target
+        axes = named_order(order, obj.ndim, obj._layout)
+        is_ordered = (order or "K").strip().upper() in "KA" or obj._layout.is_dense(axes)
+        if not copy and target == obj.dtype and is_ordered:
+            return obj  # type: ignore[no-any-return]
+        if copy is not False:
+            warn_if_discarding_imaginary(obj.dtype, target)
+            return converted(obj, target, axes)
+    if copy is False:
+        raise ValueError("Unable to avoid a copy while creating the array; use copy=None.")
+    data = host.as_numpy(obj, target)
+    if target is None and not (is_array or isinstance(obj, np.ndarray | np.generic)):
+        target = dtypes.chosen(None, data.dtype, context)  # Python floats ask for no precision.
+    return host.upload(context, data, target, named_order(order, data.ndim, host.layout_of(data)))
+
+
+def array(
+    obj: Any,
+    /,
+    dtype: DTypeLike | None = None,
+    *,
+    copy: bool | None = True,
+    order: str | None = None,
+    ndmin: int = 0,
+    device: DeviceLike = None,
+) -> Array:
+    """As `asarray`, but a copy by default, and with at least `ndmin` dimensions."""
+    result = asarray(obj, dtype, order, device=device, copy=copy)
+    return result if result.ndim >= ndmin else result[(None,) * (ndmin - result.ndim)]
+
+
+asanyarray = asarray
+
+
+def ascontiguousarray(a: Any, dtype: DTypeLike | None = None) -> Array:
+    """`a` in C order and with at least one dimension; a copy only if that takes one."""
+    return array(a, dtype, copy=None, order="C", ndmin=1)
+
+
+def asfortranarray(a: Any, dtype: DTypeLike | None = None) -> Array:
+    """`a` in Fortran order and with at least one dimension; a copy only if that takes one."""
+    return array(a, dtype, copy=None, order="F", ndmin=1)
+
+
+def empty(
+    shape: ShapeLike, dtype: DTypeLike | None = None, order: str = "C", *, device: DeviceLike = None
+) -> Array:
+    """An array with unspecified values."""
+    context = context_for(device)
+    return uninitialised(context, new_layout(context, shape, dtype, float, order))
+
+
+def zeros(
+    shape: ShapeLike, dtype: DTypeLike | None = None, order: str = "C", *, device: DeviceLike = None
+) -> Array:
+    """An array of zeros."""
+    return full(shape, 0.0, dtype, order, device=device)
+
+
+def ones(
+    shape: ShapeLike, dtype: DTypeLike | None = None, order: str = "C", *, device: DeviceLike = None
+) -> Array:
+    """An array of ones."""
+    return full(shape, 1.0, dtype, order, device=device)
+
+
+def full(
+    shape: ShapeLike,
+    fill_value: Any,
+    dtype: DTypeLike | None = None,
+    order: str = "C",
+    *,
+    device: DeviceLike = None,
+) -> Array:
+    """An array filled with one value, or with an array that broadcasts to its shape."""
+    context = context_for(device)
+    default = (fill_value if isinstance(fill_value, Array) else host.as_numpy(fill_value)).dtype
+    return _full(context, new_layout(context, shape, dtype, default, order), fill_value)
+
+
+def empty_like(
+    x: Any,
+    /,
+    dtype: DTypeLike | None = None,
+    order: str = "K",
+    *,
+    shape: ShapeLike | None = None,
+    device: DeviceLike = None,
+) -> Array:
+    """`empty`, with the shape, dtype, memory order and device of `x`."""
+    return uninitialised(*_like(x, dtype, order, shape, device))
+
+
+def zeros_like(
+    x: Any,
+    /,
+    dtype: DTypeLike | None = None,
+    order: str = "K",
+    *,
+    shape: ShapeLike | None = None,
+    device: DeviceLike = None,
+) -> Array:
+    """`zeros`, with the shape, dtype, memory order and device of `x`."""
+    return _full(*_like(x, dtype, order, shape, device), 0)
+
+
+def ones_like(
+    x: Any,
+    /,
+    dtype: DTypeLike | None = None,
+    order: str = "K",
+    *,
+    shape: ShapeLike | None = None,
+    device: DeviceLike = None,
+) -> Array:
+    """`ones`, with the shape, dtype, memory order and device of `x`."""
+    return _full(*_like(x, dtype, order, shape, device), 1)
+
+
+def full_like(
+    x: Any,
+    /,
+    fill_value: Any,
+    dtype: DTypeLike | None = None,
+    order: str = "K",
+    *,
+    shape: ShapeLike | None = None,
+    device: DeviceLike = None,
+) -> Array:
+    """`full`, with the shape, dtype, memory order and device of `x`."""
+    return _full(*_like(x, dtype, order, shape, device), fill_value)
+
+
+def as_shape(shape: ShapeLike) -> Shape:
+    given: Any = shape if np.iterable(shape) else [shape]
+    sizes = tuple(map(operator.index, given))
+    check_dimensions(len(sizes))
+    return sizes
+
+
+def checked_shape(shape: ShapeLike) -> Shape:
+    sizes = as_shape(shape)
+    if any(size < 0 for size in sizes):
+        raise ValueError(f"negative dimensions are not allowed: {sizes}")
+    return sizes
+
+
+def new_layout(
+    context: Context,
+    shape: ShapeLike,
+    dtype: DTypeLike | None,
+    default_dtype: DTypeLike,
+    order: str,
+    like: Layout | None = None,
+) -> Layout:
+    sizes = checked_shape(shape)
+    axes = named_order(order, len(sizes), like)
+    layout = dense(sizes, dtypes.chosen(dtype, default_dtype, context), axes)
+    context.check_size(layout.nbytes)
+    return layout
+
+
+def _like(
+    x: Any, dtype: DTypeLike | None, order: str, shape: ShapeLike | None, device: DeviceLike
+) -> tuple[Context, Layout]:
+    if isinstance(x, Array):
+        context, model = context_for(x.device if device is None else device), x._layout
+    else:
+        x = host.as_numpy(x)
+        context, model = context_for(device), host.layout_of(x)
+    sizes = x.shape if shape is None else shape
+    return context, new_layout(context, sizes, dtype, x.dtype, order, model)
+
+
+def _full(context: Context, layout: Layout, value: Any) -> Array:
+    if not isinstance(value, Array):
+        value = host.as_numpy(value, layout.dtype)
+        if not value.ndim:
+            return deferred(context, constant(value), layout)
+    result = uninitialised(context, layout)
+    assign(result, value, lazily=True)
+    return result

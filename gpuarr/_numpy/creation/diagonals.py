@@ -1,0 +1,150 @@
+"""Diagonals and triangles of matrices. Those that are computed from positions fuse."""
+
+from __future__ import annotations
+
+import operator
+from typing import TYPE_CHECKING, Any
+
+from numpy.lib.array_utils import normalize_axis_tuple
+from numpy.typing import DTypeLike
+
+from ..._core.array import READ_ONLY, Array
+from ..._core.layout import Layout, dense_like, make_layout
+from ..._core.lookup import INDEX_DTYPE
+from ..._core.node import position
+from ..._core.operations import as_array, deferred
+from ..._runtime.device import context_for
+from ..indexing.selection import where
+from ..manipulation.shapes import broadcast_to
+from .arrays import DeviceLike, new_layout, zeros
+
+if TYPE_CHECKING:
+    from ..._runtime.context import Context
+
+
+def eye(
+    n_rows: int,
+    n_cols: int | None = None,
+    /,
+    k: int = 0,
+    dtype: DTypeLike | None = None,
+    order: str = "C",
+    *,
+    M: int | None = None,
+    device: DeviceLike = None,
+) -> Array:
+    """Ones on diagonal `k`, and zeros elsewhere. `M` is NumPy's name for `n_cols`."""
+    columns = next(each for each in (n_cols, M, n_rows) if each is not None)
+    context = context_for(device)
+    layout = new_layout(context, (n_rows, columns), dtype, float, order)
+    numbers, wanted = _number_diagonals(context, layout, k)
+    return (numbers == wanted).astype(layout.dtype)
+
+
+def identity(n: int, dtype: DTypeLike | None = None, *, device: DeviceLike = None) -> Array:
+    """The square identity matrix."""
+    return eye(n, dtype=dtype, device=device)
+
+
+def tri(
+    N: int,
+    M: int | None = None,
+    k: int = 0,
+    dtype: DTypeLike | None = None,
+    *,
+    device: DeviceLike = None,
+) -> Array:
+    """Ones on and below diagonal `k`, and zeros above it."""
+    context = context_for(device)
+    layout = new_layout(context, (N, N if M is None else M), dtype, float, "C")
+    numbers, last = _number_diagonals(context, layout, k)
+    return (numbers <= last).astype(layout.dtype)
+
+
+def tril(x: Any, /, k: int = 0) -> Array:
+    """A copy of each matrix with zeros above diagonal `k`."""
+    array = _as_matrices(x)
+    numbers, last = _number_diagonals(array._storage.block.context, array._layout, k)
+    return where(numbers <= last, array, array.dtype.type(0))
+
+
+def triu(x: Any, /, k: int = 0) -> Array:
+    """A copy of each matrix with zeros below diagonal `k`."""
+    array = _as_matrices(x)
+    numbers, first = _number_diagonals(array._storage.block.context, array._layout, k)
+    return where(numbers >= first, array, array.dtype.type(0))
+
+
+def diagonal(a: Any, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Array:
+    """A read-only view of a diagonal, which becomes the last axis."""
+    array = as_array(a)
+    return Array(array._storage, _diagonal(array._layout, offset, axis1, axis2), READ_ONLY)
+
+
+def diag(v: Any, k: int = 0) -> Array:
+    """Diagonal `k` of a matrix, or the matrix that has a vector as that diagonal."""
+    array = as_array(v)
+    if array.ndim == 2:
+        return diagonal(array, k)
+    if array.ndim != 1:
+        raise ValueError(f"Input must be 1- or 2-d, not {array.ndim}-d.")
+    side = array.size + abs(k)
+    result = zeros((side, side), array.dtype, device=array.device)
+    result._view(_diagonal(result._layout, k, 0, 1))[...] = array
+    return result
+
+
+def fill_diagonal(a: Array, val: Any) -> None:
+    """Set the main diagonal of a matrix, in place."""
+    if not isinstance(a, Array):
+        raise TypeError(f"fill_diagonal changes a gpuarr array, not a {type(a).__name__}")
+    if a.ndim != 2:
+        raise ValueError(f"fill_diagonal takes a matrix, not an array of {a.ndim} dimensions")
+    a._view(_diagonal(a._layout, 0, 0, 1))[...] = val
+
+
+def trace(
+    a: Any,
+    offset: int = 0,
+    axis1: int = 0,
+    axis2: int = 1,
+    dtype: DTypeLike | None = None,
+    out: Array | None = None,
+) -> Array:
+    """The sum along a diagonal."""
+    return diagonal(a, offset, axis1, axis2).sum(-1, dtype, out)
+
+
+def _as_matrices(x: Any) -> Array:
+    """As in NumPy, a vector stands for the square matrix that has it in every row."""
+    array = as_array(x)
+    if not array.ndim:
+        raise ValueError("a triangle needs an array of at least one dimension")
+    return array if array.ndim > 1 else broadcast_to(array, array.shape * 2)
+
+
+def _number_diagonals(context: Context, layout: Layout, k: int) -> tuple[Array, int]:
+    """The number of the diagonal that each element is on, and that of diagonal `k`.
+
+    The numbers start at 1 in the bottom left corner, since a position cannot be negative.
+    """
+    *stack, rows, columns = layout.shape
+    numbering = make_layout(layout.shape, [0] * len(stack) + [-1, 1], rows, INDEX_DTYPE)
+    numbers = deferred(context, position(numbering), dense_like(layout, INDEX_DTYPE))
+    return numbers, rows + max(-rows, min(operator.index(k), columns))
+
+
+def _diagonal(layout: Layout, offset: int, axis1: int, axis2: int) -> Layout:
+    shape, strides, offset = layout.shape, layout.strides, operator.index(offset)
+    if len(shape) < 2:
+        raise ValueError("diag requires an array of at least two dimensions")
+    down, across = normalize_axis_tuple((axis1, axis2), len(shape))
+    row, column = max(-offset, 0), max(offset, 0)
+    length = max(0, min(shape[down] - row, shape[across] - column))
+    others = [d for d in range(len(shape)) if d not in (down, across)]
+    return make_layout(
+        (*(shape[d] for d in others), length),
+        [*(strides[d] for d in others), strides[down] + strides[across]],
+        layout.offset + row * strides[down] + column * strides[across],
+        layout.dtype,
+    )

@@ -1,0 +1,135 @@
+"""Evenly spaced values. They are computed from each element's position, so they fuse."""
+
+from __future__ import annotations
+
+import math
+import operator
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from ..._core import dtypes
+from ..._core.array import Array
+from ..._core.layout import dense
+from ..._core.node import position
+from ..._core.operations import deferred
+from ..._kernels.types import DType, value_dtype
+from ..._runtime.device import context_for
+from ..indexing.selection import where
+from ..math.elementwise import floor
+from .arrays import DeviceLike
+
+if TYPE_CHECKING:
+    from ..._runtime.context import Context
+
+
+def arange(
+    start: Any = None,
+    /,
+    stop: Any = None,
+    step: Any = 1,
+    dtype: DTypeLike | None = None,
+    *,
+    device: DeviceLike = None,
+) -> Array:
+    """The values from `start` up to, but without, `stop`."""
+    context = context_for(device)
+    if start is None and stop is None:
+        raise TypeError("arange needs a value to stop at")
+    start, stop = (0, start) if stop is None else (0 if start is None else start, stop)
+    start, stop, step = map(_number, (start, stop, 1 if step is None else step))
+    default = np.result_type(np.int64, *(np.asarray(each).dtype for each in (start, stop, step)))
+    # The sums below would wrap around in a small integer type.
+    start, stop, step = (int(x) if isinstance(x, np.integer) else x for x in (start, stop, step))
+    target = dtypes.chosen(dtype, default, context)
+    if target.kind == "b" or default.kind == "c":
+        raise TypeError("arange needs real bounds and a numeric dtype")
+    if step == 0:
+        raise ZeroDivisionError("the step of arange must not be zero")
+    if default.kind in "iu":
+        length = len(range(start, stop, step))
+    elif math.isfinite(steps := float((stop - start) / step)):
+        # A step so large that the quotient underflows still gives the first value.
+        length = max(math.ceil(steps), int(start < stop if step > 0 else start > stop))
+    else:
+        raise ValueError(f"arange cannot count from {start} to {stop} in steps of {step}")
+
+    # As in NumPy, the step is the distance between the first two values after rounding.
+    first_two = np.array([start if length else 0, start + step if length > 1 else 0], target)
+    first, second = first_two.astype(value_dtype(target))
+    with np.errstate(over="ignore"):
+        delta = second - first if length > 1 else first.dtype.type(0)
+    if dtype is None and target != default:  # Only the device chose float32, so do not drift.
+        delta = target.type(step)
+    index = _count(context, length, target)
+    values: Array = index.astype(first.dtype) * delta + first
+    if target.kind in "fc":
+        values = where(index == 0, first, where(index == 1, second, values))
+    return values.astype(target, copy=False)
+
+
+def linspace(
+    start: Any,
+    stop: Any,
+    num: int = 50,
+    endpoint: bool = True,
+    retstep: bool = False,
+    dtype: DTypeLike | None = None,
+    *,
+    device: DeviceLike = None,
+) -> Any:
+    """`num` values from `start` to `stop`; with `retstep`, also their spacing."""
+    context = context_for(device)
+    num = operator.index(num)
+    if num < 0:
+        raise ValueError(f"Number of samples, {num}, must be non-negative.")
+    start, stop = _number(start), _number(stop)
+    working = dtypes.chosen(None, np.result_type(start, stop, 1.0), context)
+    target = dtypes.chosen(dtype, working, context)
+    start, stop = working.type(start), working.type(stop)
+    intervals = num - 1 if endpoint else num
+    step = (stop - start) / intervals if intervals > 0 else math.nan
+
+    index = _count(context, num, working)
+    values = index.astype(working)
+    if intervals <= 0:
+        values = values * (stop - start)
+    elif step == 0:  # It underflowed.
+        values = values / intervals * (stop - start)
+    else:
+        values = values * step
+    values = values + start
+    if endpoint and num > 1:
+        values = where(index == num - 1, stop, values)
+    if target.kind in "iu":
+        values = floor(values)
+    values = values.astype(target, copy=False)
+    return (values, step) if retstep else values
+
+
+def logspace(
+    start: Any,
+    stop: Any,
+    num: int = 50,
+    endpoint: bool = True,
+    base: Any = 10.0,
+    dtype: DTypeLike | None = None,
+    *,
+    device: DeviceLike = None,
+) -> Array:
+    """`base` to the powers that `linspace` gives."""
+    values: Array = _number(base) ** linspace(start, stop, num, endpoint, device=device)
+    return values if dtype is None else values.astype(dtype, copy=False)
+
+
+def _count(context: Context, length: int, final_dtype: DType) -> Array:
+    context.check_size(length * final_dtype.itemsize)
+    layout = dense((length,), np.dtype(np.int64))
+    return deferred(context, position(layout), layout)
+
+
+def _number(value: Any) -> Any:
+    if np.ndim(value):
+        raise TypeError(f"expected a single number, not an array of shape {np.shape(value)}")
+    return np.asarray(value)[()] if isinstance(value, Array | np.ndarray) else value

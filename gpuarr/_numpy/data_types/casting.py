@@ -1,0 +1,146 @@
+"""Casts, copies and questions about dtypes."""
+
+from __future__ import annotations
+
+import dataclasses
+import warnings
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from ..._core import dtypes, evaluation
+from ..._core.array import SCALAR, WRITABLE, Array
+from ..._core.layout import Order, dense, named_order
+from ..._core.node import cast
+from ..._core.operations import as_array, deferred, read
+from ..._core.storage import Storage
+from ..._kernels.types import DType
+from ..._runtime.device import Device, context_for
+
+if TYPE_CHECKING:
+    from ..._runtime.context import Context
+
+
+@dataclasses.dataclass(frozen=True)
+class FloatInfo:
+    """The fields of `numpy.finfo` as Python numbers, which the standard asks for."""
+
+    bits: int
+    dtype: DType
+    eps: float
+    epsneg: float
+    max: float
+    maxexp: int
+    min: float
+    minexp: int
+    nexp: int
+    nmant: int
+    precision: int
+    resolution: float
+    smallest_normal: float
+    smallest_subnormal: float
+    tiny: float
+
+
+def astype(
+    x: Any,
+    dtype: DTypeLike,
+    /,
+    *,
+    order: str = "K",
+    casting: str = "unsafe",
+    copy: bool = True,
+    device: Device | str | int | None = None,
+) -> Array:
+    """The values cast to another dtype and, with `device`, moved to another device."""
+    array = as_array(x)
+    if casting != "unsafe":
+        check_cast(array.dtype, np.dtype(dtype), "array data", casting)
+    if device is not None and context_for(device) is not array._storage.block.context:
+        array, copy = _moved(array, dtype, context_for(device)), False
+    target = dtypes.requested(dtype, array._storage.block.context)
+    axes = array._layout.order if order == "K" else named_order(order, array.ndim, array._layout)
+    if not copy and target == array.dtype and (order == "K" or array._layout.is_dense(axes)):
+        return array
+    warn_if_discarding_imaginary(array.dtype, target)
+    return converted(array, target, axes)
+
+
+def copy(x: Any, /, order: str = "K") -> Array:
+    """A copy. It shares the bytes of a whole array until either is written."""
+    array = as_array(x)
+    return converted(array, array.dtype, named_order(order, array.ndim, array._layout))
+
+
+def converted(array: Array, dtype: DType, order: Order) -> Array:
+    """A new array with the values of `array`."""
+    old, context = array._layout, array._storage.block.context
+    layout = dense(old.shape, dtype, order)
+    access = SCALAR if array._access == SCALAR else WRITABLE
+    with context.lock:
+        block = array._storage.block
+        may_share = not (evaluation.is_eager or block.is_exposed)
+        if may_share and layout is old and layout.nbytes == block.nbytes:
+            storage = Storage(block)
+            storage.share(array._storage)
+            return Array(storage, layout, access)
+        node = cast(read(array, old), dtype)
+        if not node.form.fits:
+            evaluation.evaluate(block)
+            node = cast(read(array, old), dtype)
+        return deferred(context, node, layout, access)
+
+
+def _moved(array: Array, dtype: DTypeLike, context: Context) -> Array:
+    """The cast runs on a device that has both dtypes."""
+    target = dtypes.requested(dtype, context)
+    if array.device.has_float64:
+        return astype(array, target, copy=False).to_device(context.device)
+    return astype(array.to_device(context.device), target, copy=False)
+
+
+def isdtype(dtype: DType | type, kind: Any) -> bool:
+    """Whether a dtype is another, or of a kind such as "integral", or any in a tuple of those."""
+    return np.isdtype(dtype, kind)
+
+
+def result_type(*arrays_and_dtypes: Any) -> DType:
+    """The dtype that NumPy's promotion gives for arrays, dtypes and Python numbers."""
+    return np.result_type(*map(_dtype_of_array, arrays_and_dtypes))
+
+
+def can_cast(from_: Any, to: DTypeLike, /, casting: Any = "safe") -> bool:
+    """Whether the casting rule allows a cast between two dtypes."""
+    return np.can_cast(_dtype_of_array(from_), to, casting)
+
+
+def finfo(type: Any, /) -> FloatInfo:
+    """The limits of a floating-point dtype, or of the parts of a complex one."""
+    limits = np.finfo(_dtype_of_array(type))
+    values = (getattr(limits, field.name) for field in dataclasses.fields(FloatInfo))
+    fields: Any = [each.item() if isinstance(each, np.generic) else each for each in values]
+    return FloatInfo(*fields)
+
+
+def iinfo(type: Any, /) -> np.iinfo[Any]:
+    """The limits of an integer dtype."""
+    return np.iinfo(_dtype_of_array(type))
+
+
+def check_cast(source: DType, target: DType, what: str, casting: Any = "same_kind") -> None:
+    if not np.can_cast(source, target, casting):
+        raise TypeError(
+            f"Cannot cast {what} from {source} to {target} with casting rule {casting!r}. "
+            "Convert with astype first."
+        )
+
+
+def warn_if_discarding_imaginary(source: DType, target: DType) -> None:
+    if source.kind == "c" and target.kind not in "cb":
+        message = "Casting complex values to real discards the imaginary part"
+        warnings.warn(message, np.exceptions.ComplexWarning, stacklevel=4)
+
+
+def _dtype_of_array(value: Any) -> Any:
+    return value.dtype if isinstance(value, Array) else value

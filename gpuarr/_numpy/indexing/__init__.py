@@ -1,0 +1,1 @@
+"""Indexing routines, and the subscript operators."""

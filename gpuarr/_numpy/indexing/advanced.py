@@ -1,0 +1,172 @@
+"""NumPy's advanced indexing: keys that hold masks or integer arrays."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from ..._core import host
+from ..._core.array import Array
+from ..._core.basic_index import basic_index, is_integer
+from ..._core.layout import Shape
+from ..._core.lookup import INDEX_DTYPE, Values, fuse
+from ..._core.node import call
+from ..._core.operations import check_same_device
+from ..._core.scan import compact
+from ..._core.write import check_writable, write
+from .index_arrays import Index, Picked
+from .selection import nonzero
+
+
+class Key:
+    """Any key, split into the view that its basic entries take and the arrays that index that."""
+
+    def __init__(self, array: Array, key: Any) -> None:
+        entries = [_entry(array, each) for each in (key if isinstance(key, tuple) else (key,))]
+        basic = [part for each in entries for part in _basic_entries(each)]
+        self._view = array._view(basic_index(array._layout, tuple(basic))[0])
+        self._indices: list[Index] = []
+
+        skipped = array.ndim - sum(each is not None and each is not ... for each in basic)
+        axis = named_axis = 0  # Of the view, and of the array.
+        advanced: dict[int, int] = {}
+        for position, entry in enumerate(entries):
+            if isinstance(entry, Array):
+                values = entry[None] if _is_mask(entry) and not entry.ndim else entry
+                self._indices.append(Index(values, axis, named_axis))
+                if _is_mask(values):
+                    _check_mask(values, self._view.shape[axis:], named_axis)
+            if isinstance(entry, Array) or is_integer(entry):
+                advanced[position] = axis
+            for part in _basic_entries(entry):
+                axis += skipped if part is ... else not is_integer(part)
+                named_axis += skipped if part is ... else part is not None
+        # Integers count here too. If anything stands between, the new axes go in front.
+        are_adjacent = advanced and max(advanced) - min(advanced) == len(advanced) - 1
+        self._place = min(advanced.values()) if are_adjacent else 0
+
+        is_one_mask = len(self._indices) == 1 and _is_mask(self._indices[0].values)
+        self._mask = self._indices[0].values if is_one_mask else None
+
+    def picked(self) -> Picked:
+        """Masks become integer arrays here, which waits for the device."""
+        indices = []
+        for index in self._indices:
+            if _is_mask(index.values):
+                indices += [
+                    Index(v, axis) for axis, v in enumerate(nonzero(index.values), index.axis)
+                ]
+            else:
+                indices.append(index)
+        return Picked(self._view, indices, self._place, may_repeat=self._mask is None)
+
+    def read(self) -> Array:
+        if self._mask is not None and self._mask.shape == self._view.shape:
+            return compact(self._view, self._mask)
+        return self.picked().read()
+
+    def write(self, value: Any) -> None:
+        check_writable(self._view)
+        values = as_values(self._view, value)
+        if self._mask is None or not self._write_where(self._mask, values):
+            picked = self.picked()
+            picked.write(fitted(values, picked.shape))
+
+    def _write_where(self, mask: Array, values: Values) -> bool:
+        """Values that are the same for every true element need no indices, only `where`."""
+        view, first = self._view, self._indices[0].axis
+        if not mask.size:
+            return False
+        if isinstance(values, Array):
+            shape = (1,) * (view.ndim - mask.ndim + 1 - values.ndim) + values.shape
+            others = [*shape[: self._place], *shape[self._place + 1 :]]
+            others[first:first] = (1,) * mask.ndim
+            if shape[self._place] != 1 or not _broadcasts(tuple(others), view.shape):
+                return False
+            values = values.reshape(others)
+        after = view.ndim - first - mask.ndim
+        condition = mask[(..., *(None,) * after)] if after else mask
+        dtypes = (mask.dtype, *[view.dtype] * 3)
+        with view._storage.block.context.lock:
+            write(view, fuse(lambda *nodes: call("where", dtypes, nodes), condition, values, view))
+        return True
+
+
+def as_values(target: Array, value: Any) -> Values:
+    """What is assigned to some elements of `target`, in its dtype and apart from its storage."""
+    context = target._storage.block.context
+    if not isinstance(value, Array):
+        data = host.as_numpy(value, target.dtype)
+        return host.upload(context, data, target.dtype) if data.ndim else data.flat[0]
+    check_same_device(context, value._storage.block.context)
+    return value.astype(target.dtype, copy=value._storage is target._storage)
+
+
+def fitted(values: Values, shape: Shape) -> Values:
+    """Check that `values` broadcasts to `shape`, once leading axes of length 1 are dropped."""
+    extra = values.ndim - len(shape)
+    if isinstance(values, Array) and extra > 0 and set(values.shape[:extra]) == {1}:
+        values = values.reshape(values.shape[extra:])
+    if not _broadcasts(values.shape, shape):
+        raise ValueError(
+            f"shape mismatch: value array of shape {values.shape} could not be broadcast "
+            f"to indexing result of shape {shape}"
+        )
+    return values
+
+
+def as_index_array(
+    array: Array, entry: Any, kinds: str = "biu", error: type[Exception] = IndexError
+) -> Array:
+    """Indices on the device of `array`. An empty list has no dtype, and counts as integers."""
+    context = array._storage.block.context
+    given = entry if isinstance(entry, Array) else host.as_numpy(entry)
+    if not given.size and given is not entry:
+        given = given.astype(INDEX_DTYPE)
+    if given.dtype.kind not in kinds:
+        allowed = "integers or booleans" if "b" in kinds else "integers"
+        raise error(
+            f"expected an array of {allowed}, not of {given.dtype}. Convert it with astype."
+        )
+    if not isinstance(given, Array):
+        return host.upload(context, given)
+    check_same_device(context, given._storage.block.context)
+    return given
+
+
+def _entry(array: Array, entry: Any) -> Any:
+    """An index array for an advanced entry; any other, valid or not, is left to `basic_index`."""
+    if is_integer(entry):
+        return entry.__index__()
+    is_array = isinstance(entry, Array | np.ndarray | bool | np.bool | list | tuple)
+    if not is_array and not np.ndim(entry):
+        return entry
+    return as_index_array(array, entry)
+
+
+def _basic_entries(entry: Any) -> list[Any]:
+    """What takes the axes that an entry will index. A 0-d mask indexes a new axis."""
+    if not isinstance(entry, Array):
+        return [entry]
+    if _is_mask(entry):
+        return [slice(None)] * entry.ndim or [None]
+    return [slice(None)]
+
+
+def _is_mask(values: Array) -> bool:
+    return values.dtype.kind == "b"
+
+
+def _check_mask(mask: Array, shape: Shape, first_axis: int) -> None:
+    for axis, (size, expected) in enumerate(zip(mask.shape, shape, strict=False), first_axis):
+        if size not in (0, expected):
+            raise IndexError(
+                f"boolean index did not match indexed array along axis {axis}; size of axis is "
+                f"{expected} but size of corresponding boolean axis is {size}"
+            )
+
+
+def _broadcasts(shape: Shape, to: Shape) -> bool:
+    pairs = zip(shape[::-1], to[::-1], strict=False)
+    return len(shape) <= len(to) and all(size in (1, wanted) for size, wanted in pairs)

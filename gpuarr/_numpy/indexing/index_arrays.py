@@ -1,0 +1,134 @@
+"""Reads and writes the elements that integer arrays pick."""
+
+from __future__ import annotations
+
+import functools
+import math
+import operator
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..._core import host
+from ..._core.array import Array
+from ..._core.layout import Shape, broadcast_shapes, dense, make_layout
+from ..._core.lookup import INDEX_DTYPE, Values, counting, gather, offsets_of
+from ..._core.operations import Operation, apply, uninitialised
+from ..._core.scatter import scatter
+from .selection import WHERE
+
+_ADVANCE = Operation("advance", lambda *given: (INDEX_DTYPE,) * 5)
+_IS_OUTSIDE = Operation("is_outside", lambda *given: (INDEX_DTYPE, INDEX_DTYPE, np.dtype(bool)))
+_RANK_DTYPE = np.dtype(np.uint32)
+
+
+class Index(NamedTuple):
+    values: Array
+    axis: int
+    named_axis: int | None = None
+    """The axis as an error names it. None if the values are known to be in range."""
+
+
+class Picked:
+    """Elements of `array`. The indices' common shape goes before the `place`-th other axis."""
+
+    def __init__(
+        self, array: Array, indices: Sequence[Index], place: int, may_repeat: bool = True
+    ) -> None:
+        try:
+            self._common = broadcast_shapes([each.values.shape for each in indices])
+        except ValueError:
+            shapes = " ".join(str(each.values.shape) for each in indices)
+            raise IndexError(
+                "shape mismatch: indexing arrays could not be broadcast together "
+                f"with shapes {shapes}"
+            ) from None
+        self.array, self._indices = array, indices
+        self._may_repeat = may_repeat and math.prod(self._common) > 1
+        layout, indexed = array._layout, {each.axis for each in indices}
+        axes = [(layout.shape[d], layout.strides[d]) for d in range(array.ndim) if d not in indexed]
+        self._after = (None,) * (len(axes) - place)
+        axes[place:place] = [(size, 0) for size in self._common]
+        self.shape: Shape = tuple([size for size, _ in axes])
+        strides = [stride for _, stride in axes]
+        self._start = make_layout(self.shape, strides, layout.offset, INDEX_DTYPE)
+
+    def read(self) -> Array:
+        if not self._start.size or not self.array.size:
+            self.check()
+            return uninitialised(
+                self.array._storage.block.context, dense(self.shape, self.array.dtype)
+            )
+        result = gather(self.array, self.offsets())
+        self.check(result)
+        return result
+
+    def write(self, values: Values) -> None:
+        """`values` broadcasts to `shape`, and is no view of the array. The last repeat wins."""
+        self.check()
+        if not self._start.size:
+            return
+        offsets = self.offsets()
+        order_matters = self._may_repeat and isinstance(values, Array) and values.size > 1
+        on_cpu = self.array._storage.block.context.capabilities.cpu_kernels
+        if order_matters and not on_cpu:
+            offsets = apply(WHERE, self._spread(self._is_last()), offsets, -1)
+        scatter(self.array, offsets, values, in_order=order_matters and on_cpu)
+
+    def offsets(self) -> Array:
+        """Where the elements are in the array's buffer."""
+        shape, strides = self.array.shape, self.array._layout.strides
+        offsets = offsets_of(self.array, self._start)
+        for values, axis, _ in self._indices:
+            offsets = apply(_ADVANCE, offsets, self._spread(values), shape[axis], strides[axis])
+        return offsets
+
+    def check(self, result: Array | None = None) -> None:
+        """Raise if an index is out of range. A kernel that checks computes `result` on its way."""
+        if not math.prod(self._common):
+            return
+        outside = {}
+        for position, (values, axis, named_axis) in enumerate(self._indices):
+            size = self.array.shape[axis]
+            if named_axis is not None and not _is_known_within(values, size):
+                outside[position] = apply(_IS_OUTSIDE, values, size)
+        if not outside:
+            return
+        if result is not None:
+            result._storage.block.is_renamed = True
+        if functools.reduce(operator.or_, outside.values()).any():
+            position, flags = next(pair for pair in outside.items() if pair[1].any())
+            values, axis, named_axis = self._indices[position]
+            raise IndexError(
+                f"index {values.ravel()[int(flags.argmax())]} is out of bounds "
+                f"for axis {named_axis} with size {self.array.shape[axis]}"
+            )
+
+    def _spread(self, values: Array) -> Array:
+        """Make an array of the indices' shape broadcast to the shape of the result."""
+        return values[(..., *self._after)] if self._after else values
+
+    def _is_last(self) -> Array:
+        """Whether no later index picks the same elements. The largest rank in each cell says so."""
+        if math.prod(self._common) > np.iinfo(_RANK_DTYPE).max:
+            raise ValueError("Cannot assign through 2**32 or more indices at once. Split them.")
+        sizes = tuple([self.array.shape[each.axis] for each in self._indices])
+        winners = uninitialised(self.array._storage.block.context, dense(sizes, _RANK_DTYPE))
+        indices = [each._replace(axis=axis) for axis, each in enumerate(self._indices)]
+        cells = Picked(winners, indices, 0).offsets
+        ranks = counting(winners, self._common).astype(_RANK_DTYPE)
+        if winners.size <= 8 * ranks.size:
+            winners.fill(0)
+        else:
+            scatter(winners, cells(), np.uint32(0))
+        scatter(winners, cells(), ranks, keeps_largest=True)
+        return gather(winners, cells()) == counting(winners, self._common)
+
+
+def _is_known_within(values: Array, size: int) -> bool:
+    """Small indices that came from the host are checked there, so that nothing waits."""
+    if values._storage.block.host is None or values.nbytes > host.SMALL:
+        return False
+    known = host.snapshot(values)
+    return -size <= int(known.min()) and int(known.max()) < size

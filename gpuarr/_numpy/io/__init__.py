@@ -1,0 +1,1 @@
+"""Input and output: printing, and moving data to and from the host."""

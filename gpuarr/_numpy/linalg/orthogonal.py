@@ -1,0 +1,94 @@
+"""The QR and singular value decompositions."""
+
+from __future__ import annotations
+
+import functools
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..._core.array import Array
+from ..manipulation.joining import concat
+from . import blocked_qr
+from .operands import as_matrices, chosen_word, for_each_matrix, on_host, promoted
+
+_LARGE = 1 << 16
+"""A matrix of fewer elements is no more than a panel of the blocked QR."""
+_OBLONG = 2
+"""From this ratio of its sides, a QR first saves work and transfers."""
+
+
+class QRResult(NamedTuple):
+    Q: Array
+    R: Array
+
+
+class SVDResult(NamedTuple):
+    U: Array
+    S: Array
+    Vh: Array
+
+
+def qr(a: Any, mode: str = "reduced") -> Any:
+    """The orthonormal `Q` and upper triangular `R` of each matrix.
+
+    `mode` is `"reduced"`, `"complete"` for a square `Q`, or `"r"` for `R` alone.
+    """
+    mode = chosen_word(mode, ("reduced", "complete", "r"), "mode")
+    matrices = promoted(as_matrices(a))
+    if _are_large(matrices):
+        factors = for_each_matrix(functools.partial(_large_qr, mode=mode), matrices)
+    else:
+        factors = on_host(np.linalg.qr, matrices, mode=mode)
+    return factors[0] if mode == "r" else QRResult(*factors)
+
+
+def svd(
+    a: Any, full_matrices: bool = True, compute_uv: bool = True, hermitian: bool = False
+) -> Any:
+    """`U`, the descending singular values `S`, and `Vh`; without `compute_uv`, only `S`."""
+    matrices = promoted(as_matrices(a))
+    if hermitian or not reduces_on_device(matrices):
+        options = {"full_matrices": full_matrices, "compute_uv": compute_uv, "hermitian": hermitian}
+        factors = on_host(np.linalg.svd, matrices, **options)
+        return SVDResult(*factors) if compute_uv else factors[0]
+    is_wide = matrices.shape[-1] > matrices.shape[-2]
+    tall = matrices.mT if is_wide else matrices
+    if not compute_uv:
+        return svdvals(qr(tall, "r"))
+    u, s, vh = for_each_matrix(_complete_svd if full_matrices else _thin_svd, tall)
+    return SVDResult(vh.mT, s, u.mT) if is_wide else SVDResult(u, s, vh)
+
+
+def svdvals(x: Any, /) -> Array:
+    """The descending singular values of each matrix."""
+    values: Array = svd(x, compute_uv=False)
+    return values
+
+
+def reduces_on_device(matrices: Array) -> bool:
+    """Whether `svd` sends only the triangle of a QR to the host."""
+    shorter, longer = sorted(matrices.shape[-2:])
+    return _are_large(matrices) and longer >= _OBLONG * shorter
+
+
+def _are_large(matrices: Array) -> bool:
+    return matrices.size > 0 and matrices.shape[-2] * matrices.shape[-1] >= _LARGE
+
+
+def _large_qr(a: Array, mode: str) -> tuple[Array, ...]:
+    factors = blocked_qr.qr(a, mode)
+    return factors if isinstance(factors, tuple) else (factors,)
+
+
+def _thin_svd(tall: Array) -> tuple[Array, Array, Array]:
+    r, apply_q = blocked_qr.reduce_tall(tall)
+    u, s, vh = svd(r)
+    return apply_q(u), s, vh
+
+
+def _complete_svd(tall: Array) -> tuple[Array, Array, Array]:
+    q, r = _large_qr(tall, "complete")
+    columns = tall.shape[1]
+    u, s, vh = svd(r[:columns])
+    return concat([q[:, :columns] @ u, q[:, columns:]], axis=1), s, vh

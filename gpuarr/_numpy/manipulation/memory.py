@@ -1,0 +1,131 @@
+"""How an array lies in memory: its flags, its bytes under another dtype, and what it shares."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from ..._core import dtypes
+from ..._core import layout as layouts
+from ..._core.array import READ_ONLY, Array
+from ..._core.write import check_writable
+from .shapes import reshape
+
+_FLAG_LETTERS = {"c": "c_contiguous", "f": "f_contiguous", "w": "writeable", "a": "aligned"}
+
+
+class Flags:
+    """`x.flags`. Each flag is an attribute, and also a key as in `flags["C_CONTIGUOUS"]`."""
+
+    __slots__ = ("_array",)
+    aligned = True
+
+    def __init__(self, array: Array) -> None:
+        self._array = array
+
+    @property
+    def c_contiguous(self) -> bool:
+        return self._array._layout.is_dense(layouts.c_order(self._array.ndim))
+
+    contiguous = c_contiguous
+
+    @property
+    def f_contiguous(self) -> bool:
+        return self._array._layout.is_dense(layouts.c_order(self._array.ndim)[::-1])
+
+    @property
+    def forc(self) -> bool:
+        return self.c_contiguous or self.f_contiguous
+
+    @property
+    def writeable(self) -> bool:
+        return self._array._access != READ_ONLY
+
+    @writeable.setter
+    def writeable(self, value: bool) -> None:
+        if not value:
+            self._array._access = READ_ONLY
+        elif not self.writeable:  # It may overlap itself, which no write allows for.
+            raise ValueError("A read-only array cannot be made writeable. Write to a copy().")
+
+    def __getitem__(self, key: str) -> bool:
+        name = key.strip().lower()
+        if not isinstance(value := getattr(self, _FLAG_LETTERS.get(name, name), None), bool):
+            raise KeyError(f"Unknown flag {key!r}")
+        return value
+
+    def __repr__(self) -> str:
+        return "".join(f"  {name.upper()} : {self[name]}\n" for name in _FLAG_LETTERS.values())
+
+
+def _comparison(compare: Callable[[Any, Any], Any]) -> Callable[[Flat, Any], Any]:
+    return lambda flat, other: compare(reshape(flat._array, -1), other)
+
+
+class Flat:
+    """`x.flat`: the elements in C order, to iterate over, compare, read and write."""
+
+    __slots__ = ("_array",)
+
+    def __init__(self, array: Array) -> None:
+        self._array = array
+
+    def __len__(self) -> int:
+        return self._array.size
+
+    def __iter__(self) -> Iterator[Array]:
+        return iter(reshape(self._array, -1))
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        return reshape(self._array, -1).__array__(dtype, copy)
+
+    def __getitem__(self, key: Any) -> Array:
+        part = reshape(self._array, -1)[key]
+        return part.copy() if part._storage is self._array._storage else part
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        check_writable(self._array)
+        vector = reshape(self._array, -1)
+        vector[key] = value
+        if vector._storage is not self._array._storage:
+            self._array[...] = reshape(vector, self._array.shape)
+
+    __eq__, __ne__ = _comparison(operator.eq), _comparison(operator.ne)
+    __lt__, __le__ = _comparison(operator.lt), _comparison(operator.le)
+    __gt__, __ge__ = _comparison(operator.gt), _comparison(operator.ge)
+
+
+def view(array: Array, dtype: DTypeLike | None) -> Array:
+    old = array._layout
+    new = old.dtype if dtype is None else dtypes.requested(dtype, array._storage.block.context)
+    if dtype is not None and not np.dtype(dtype).isnative:
+        raise TypeError(
+            f"A device array cannot be viewed as {np.dtype(dtype)}: bytes are not swapped."
+        )
+    if new == old.dtype:
+        return array._view(old)
+    # Kernels rely on every bool being the byte 0 or 1, so no other byte may get into one.
+    if new.kind == "b":
+        raise TypeError(f"{old.dtype} cannot be viewed as bool. Use x.astype(bool).")
+    layout = layouts.reinterpret(old, new)
+    return Array(array._storage, layout, READ_ONLY) if old.dtype == bool else array._view(layout)
+
+
+def may_share_memory(a: Any, b: Any, /) -> bool:
+    """Whether two arrays are views of the same data with overlapping bounds."""
+    return _are_related(a, b) and layouts.may_overlap(a._layout, b._layout)
+
+
+def shares_memory(a: Any, b: Any, /) -> bool:
+    """Whether a write to an element of one array can change the other."""
+    return _are_related(a, b) and layouts.overlap(a._layout, b._layout)
+
+
+def _are_related(a: Any, b: Any) -> bool:
+    if not isinstance(a, Array) and not isinstance(b, Array):
+        raise TypeError("Neither is a gpuarr array. Use NumPy's function of the same name.")
+    return isinstance(a, Array) and isinstance(b, Array) and a._storage is b._storage

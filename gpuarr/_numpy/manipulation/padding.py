@@ -1,0 +1,141 @@
+"""`pad`: the array is copied once, and the border is then filled one axis at a time."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ..._core import dtypes
+from ..._core.array import Array
+from ..._core.operations import as_array
+from ..creation.arrays import empty_like
+from ..creation.ranges import arange
+from ..math.elementwise import floor, rint
+from ..statistics import quantiles
+from ..statistics import reductions as statistics
+from .shapes import flip, moveaxis
+
+_Fill = Callable[[Array, Array, Any], None]
+"""Fills a border from the core and the mode's option. Along axis 0 the border follows the core."""
+
+
+def pad(array: Any, pad_width: Any, mode: str = "constant", **options: Any) -> Array:
+    """Surround an array with a border.
+
+    The modes are NumPy's: constant, edge, linear_ramp, maximum, mean, median, minimum, reflect,
+    symmetric, wrap and empty. They take `constant_values`, `end_values` and `stat_length`.
+    """
+    source = as_array(array)
+    mode, fill, option = _read_mode(mode, options)
+    widths = _widths(pad_width, source.ndim)
+    shape = [size + sum(width) for size, width in zip(source.shape, widths, strict=True)]
+    result = empty_like(source, order="A", shape=shape)
+    inside = [slice(start, start + n) for (start, _), n in zip(widths, source.shape, strict=True)]
+    result[tuple(inside)] = source
+
+    for axis, values in enumerate(_pairs(option, source.ndim)):
+        if any(widths[axis]) and not source.shape[axis] and mode not in ("constant", "empty"):
+            raise ValueError(
+                f"can't extend empty axis {axis} using modes other than 'constant' or 'empty'"
+            )
+        # The borders of earlier axes are extended too, which fills the corners.
+        lines = moveaxis(result[(..., *inside[axis + 1 :])], axis, 0)
+        core = lines[inside[axis]]
+        before, after = lines[: inside[axis].start], lines[inside[axis].stop :]
+        if before.size:
+            fill(flip(before, 0), flip(core, 0), values[0])
+        if after.size:
+            fill(after, core, values[1])
+    return result
+
+
+def _read_mode(mode: Any, options: dict[str, Any]) -> tuple[str, _Fill, Any]:
+    name = mode.strip().lower() if isinstance(mode, str) else mode
+    if name not in _MODES:
+        raise ValueError(f"mode {mode!r} is not supported; use one of {', '.join(_MODES)}")
+    fill, keyword, default = _MODES[name]
+    if unknown := sorted(set(options) - {keyword}):
+        raise ValueError(f"unsupported keyword arguments for mode '{name}': {unknown}")
+    value = options.get(keyword, default)
+    if keyword == "reflect_type" and value != "even":
+        raise ValueError(f"reflect_type must be 'even', not {value!r}")
+    return name, fill, value
+
+
+def _widths(pad_width: Any, ndim: int) -> list[list[int]]:
+    if isinstance(pad_width, dict):
+        by_axis = [[0, 0]] * ndim
+        for axis, width in pad_width.items():
+            by_axis[axis] = _pairs(width, 1)[0]
+        pad_width = by_axis
+    if np.asarray(pad_width).dtype.kind not in "iu":
+        raise TypeError("`pad_width` must be of integral type.")
+    if (np.asarray(pad_width) < 0).any():
+        raise ValueError("`pad_width` can't contain negative values")
+    return _pairs(pad_width, ndim)
+
+
+def _pairs(value: Any, ndim: int) -> list[list[Any]]:
+    """An argument's values before and after each axis."""
+    return np.broadcast_to(np.asarray(value), (ndim, 2)).tolist()  # type: ignore[no-any-return]
+
+
+def _constant(border: Array, core: Array, value: Any) -> None:
+    border[...] = np.asarray(value).astype(border.dtype)
+
+
+def _edge(border: Array, core: Array, _: None) -> None:
+    border[...] = core[-1:]
+
+
+def _linear_ramp(border: Array, core: Array, end: Any) -> None:
+    context, width = core._storage.block.context, len(border)
+    working = dtypes.chosen(None, np.result_type(core.dtype, np.float64), context)
+    steps = arange(width - 1, -1, -1, device=core.device).reshape(-1, *[1] * (core.ndim - 1))
+    ramp = steps.astype(working) * ((core[-1:].astype(working) - end) / width) + end
+    border[...] = floor(ramp) if core.dtype.kind in "iu" else ramp
+
+
+def _statistic(reduce: Callable[..., Array]) -> _Fill:
+    def fill(border: Array, core: Array, length: int | None) -> None:
+        if length is not None and length <= 0:
+            raise ValueError(f"stat_length must be positive, not {length}")
+        nearest = core if length is None else core[-round(length) :]
+        value = reduce(nearest, axis=0, keepdims=True)
+        border[...] = rint(value) if core.dtype.kind in "iu" and value.dtype.kind == "f" else value
+
+    return fill
+
+
+def _repeating(*period: slice) -> _Fill:
+    """Continues the core with the given slices of it, over and over."""
+
+    def fill(border: Array, core: Array, _: object) -> None:
+        if len(core) == 1:
+            return _edge(border, core, None)
+        pieces = itertools.cycle([core[each] for each in period])
+        while len(border):
+            piece = next(pieces)[: len(border)]
+            border[: len(piece)] = piece
+            border = border[len(piece) :]
+
+    return fill
+
+
+_MODES: dict[str, tuple[_Fill, str, Any]] = {
+    "constant": (_constant, "constant_values", 0),
+    "edge": (_edge, "", None),
+    "linear_ramp": (_linear_ramp, "end_values", 0),
+    "maximum": (_statistic(statistics.max), "stat_length", None),
+    "mean": (_statistic(statistics.mean), "stat_length", None),
+    "median": (_statistic(quantiles.median), "stat_length", None),
+    "minimum": (_statistic(statistics.min), "stat_length", None),
+    "reflect": (_repeating(slice(-2, None, -1), slice(1, None)), "reflect_type", "even"),
+    "symmetric": (_repeating(slice(None, None, -1), slice(None)), "reflect_type", "even"),
+    "wrap": (_repeating(slice(None)), "", None),
+    "empty": (lambda *_: None, "", None),
+}
+"""For each mode, what fills a border, and the name and default of its option."""

@@ -1,0 +1,149 @@
+"""The same elements under another shape: views, wherever NumPy returns views."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
+
+from ..._core import layout as layouts
+from ..._core.array import READ_ONLY, Array
+from ..._core.operations import as_array, as_arrays
+from ..creation.arrays import ShapeLike, as_shape, checked_shape
+from ..data_types.casting import converted
+
+Axes = int | Sequence[int]
+
+
+def reshape(x: Any, /, shape: ShapeLike, order: str = "C", *, copy: bool | None = None) -> Array:
+    """The same elements under another shape: a view if there can be one, else a copy."""
+    array = as_array(x)
+    sizes = _fill_in_unknown(as_shape(shape), array.size)
+    if _reads_in_fortran_order(array, order):
+        return reshape(array.T, sizes[::-1], copy=copy).T
+    layout = None if copy else layouts.reshape(array._layout, sizes)
+    if layout is not None:
+        block = array._storage.block
+        if block.recipe is not None and layout is not array._layout:
+            block.context.check_size(block.nbytes)  # No reduction can take in a view of a recipe.
+        return array._view(layout)
+    if copy is False:
+        raise ValueError("Unable to avoid a copy while reshaping; use copy=None.")
+    return reshape(converted(array, array.dtype, layouts.c_order(array.ndim)), sizes)
+
+
+def ravel(x: Any, /, order: str = "C") -> Array:
+    """The elements as a contiguous vector: a view if they already are one, else a copy."""
+    array = as_array(x)
+    in_order = transpose(array, layouts.named_order(order, array.ndim, array._layout))
+    is_contiguous = in_order._layout.is_dense(layouts.c_order(array.ndim))
+    return reshape(in_order, -1, copy=not is_contiguous)
+
+
+def transpose(x: Any, /, axes: Sequence[int] | None = None) -> Array:
+    """A view with the axes in the given order; by default, reversed."""
+    array = as_array(x)
+    if axes is None:
+        order = layouts.c_order(array.ndim)[::-1]
+    elif len(order := normalize_axis_tuple(axes, array.ndim, "axes")) != array.ndim:
+        raise ValueError(f"axes {axes} don't match an array of {array.ndim} dimensions")
+    return array._view(layouts.select_axes(array._layout, order))
+
+
+permute_dims = transpose
+
+
+def matrix_transpose(x: Any, /) -> Array:
+    """A view with the last two axes exchanged."""
+    array = as_array(x)
+    if array.ndim < 2:
+        raise ValueError(f"a matrix transpose needs 2 or more dimensions, not {array.ndim}")
+    return swapaxes(array, -1, -2)
+
+
+def swapaxes(x: Any, /, axis1: int, axis2: int) -> Array:
+    """A view with two axes exchanged."""
+    array = as_array(x)
+    order = list(range(array.ndim))
+    first, second = (normalize_axis_index(axis, array.ndim) for axis in (axis1, axis2))
+    order[first], order[second] = second, first
+    return transpose(array, order)
+
+
+def moveaxis(x: Any, /, source: Axes, destination: Axes) -> Array:
+    """A view with axes moved to new places. The others keep their order."""
+    array = as_array(x)
+    sources = normalize_axis_tuple(source, array.ndim, "source")
+    destinations = normalize_axis_tuple(destination, array.ndim, "destination")
+    if len(sources) != len(destinations):
+        raise ValueError("`source` and `destination` must have the same number of elements")
+    moved = dict(zip(destinations, sources, strict=True))
+    others = (d for d in range(array.ndim) if d not in sources)
+    return transpose(array, [moved[d] if d in moved else next(others) for d in range(array.ndim)])
+
+
+def expand_dims(x: Any, /, axis: Axes = 0) -> Array:
+    """A view with new axes of length 1."""
+    array = as_array(x)
+    ndim = array.ndim + len(as_shape(axis))
+    new = normalize_axis_tuple(axis, ndim)
+    return array[(*(None if d in new else slice(None) for d in range(ndim)), ...)]
+
+
+def squeeze(x: Any, /, axis: Axes | None = None) -> Array:
+    """A view without the given axes of length 1; by default, without all of them."""
+    array = as_array(x)
+    ones = [d for d, size in enumerate(array.shape) if size == 1]
+    dropped = ones if axis is None else normalize_axis_tuple(axis, array.ndim)
+    if not set(dropped) <= set(ones):
+        raise ValueError("cannot select an axis to squeeze out which has size not equal to one")
+    kept = (d for d in range(array.ndim) if d not in dropped)
+    return array._view(layouts.select_axes(array._layout, kept))
+
+
+def flip(x: Any, /, axis: Axes | None = None) -> Array:
+    """A view with the given axes reversed; by default, all of them."""
+    array = as_array(x)
+    flipped = range(array.ndim) if axis is None else normalize_axis_tuple(axis, array.ndim)
+    return array[tuple(slice(None, None, -1 if d in flipped else 1) for d in range(array.ndim))]
+
+
+def broadcast_to(x: Any, /, shape: ShapeLike) -> Array:
+    """A read-only view."""
+    array = as_array(x)
+    return Array(array._storage, layouts.broadcast(array._layout, checked_shape(shape)), READ_ONLY)
+
+
+def broadcast_arrays(*arrays: Any) -> tuple[Array, ...]:
+    """The arrays at their common shape. Those that had to grow are read-only views."""
+    operands = as_arrays(*arrays)
+    shape = layouts.broadcast_shapes([each.shape for each in operands])
+    return tuple(each if each.shape == shape else broadcast_to(each, shape) for each in operands)
+
+
+def broadcast_shapes(*shapes: ShapeLike) -> layouts.Shape:
+    """The shape to which arrays of the given shapes broadcast."""
+    return layouts.broadcast_shapes([checked_shape(shape) for shape in shapes])
+
+
+def along(array: Array, axis: int, part: slice) -> Array:
+    """The view that slices one axis, which is not negative."""
+    return array[(*(slice(None),) * axis, part)]
+
+
+def _reads_in_fortran_order(array: Array, order: str) -> bool:
+    if order.strip().upper() == "A":
+        return layouts.named_order("A", array.ndim, array._layout) != layouts.c_order(array.ndim)
+    return layouts.named_order(order, 2) == (1, 0)
+
+
+def _fill_in_unknown(shape: layouts.Shape, size: int) -> layouts.Shape:
+    unknown = [d for d, length in enumerate(shape) if length < 0]
+    if len(unknown) > 1:
+        raise ValueError("can only specify one unknown dimension")
+    known = math.prod(length for length in shape if length >= 0)
+    if (known == 0 or size % known) if unknown else known != size:
+        raise ValueError(f"cannot reshape array of size {size} into shape {shape}")
+    return tuple(size // known if length < 0 else length for length in shape)

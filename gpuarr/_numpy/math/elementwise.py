@@ -1,0 +1,243 @@
+"""The elementwise functions, under the standard's names and NumPy's."""
+
+from __future__ import annotations
+
+import builtins
+import functools
+import math
+import operator
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ..._core.array import READ_ONLY, Array
+from ..._core.layout import complex_part
+from ..._core.operations import Operation, as_array, as_operands
+from ..creation.arrays import zeros_like
+from ..data_types.casting import copy
+from ..ufuncs.ufunc import Ufunc, deliver
+
+
+def _compare_any_integer(
+    operation: Operation, operands: Sequence[Any]
+) -> tuple[Operation, Sequence[Any]]:
+    """`x < 300` is valid for int8, although 300 is not an int8."""
+    if type(operands[0]) is not int and type(operands[1]) is not int:
+        return operation, operands
+    operands = as_operands(operands)
+    for side in (0, 1):
+        number, other = operands[side], operands[1 - side]
+        if type(number) is int and isinstance(other, Array) and other.dtype.kind in "iu":
+            limits = np.iinfo(other.dtype)
+            if not limits.min <= number <= limits.max:
+                operands[side] = np.float32(math.inf if number > 0 else -math.inf)
+    return operation, operands
+
+
+def _simplify_power(
+    operation: Operation, operands: Sequence[Any]
+) -> tuple[Operation, Sequence[Any]]:
+    """As in NumPy, the exponents 2, 0.5 and -1 mean square, sqrt and reciprocal."""
+    base, exponent = operands
+    is_square = type(exponent) is int and exponent == 2 and operation is power._operation
+    if is_square and type(base) is Array and base._layout.dtype.kind != "b":
+        return square._operation, (base,)  # So common that it is worth answering first.
+    if type(base) is not Array or type(exponent) not in (int, float):
+        base, exponent = operands = as_operands(operands)
+        if type(base) is not Array and type(exponent) is not Array:
+            base, exponent = operands = as_array(base), exponent
+    given: Any = getattr(base, "dtype", type(base)), getattr(exponent, "dtype", type(exponent))
+    is_signed, simpler = _power_rules(operation, *given)
+    if is_signed and _has_negative(exponent):
+        raise ValueError("Integers to negative integer powers are not allowed.")
+    if type(exponent) is not Array and exponent in simpler:
+        return simpler[exponent]._operation, (base,)
+    return operation, operands
+
+
+@functools.lru_cache(maxsize=None, typed=True)
+def _power_rules(operation: Operation, *kinds: Any) -> tuple[bool, dict[float, Ufunc]]:
+    """Whether the result is a signed integer, and the functions that stand in for exponents."""
+    result = operation.resolve(*(np.dtype(kind) if kind is bool else kind for kind in kinds))[-1]
+    simpler: dict[float, Ufunc] = {}
+    if result == kinds[0]:
+        simpler = {2: square, 0.5: sqrt, -1: reciprocal} if result.kind in "fc" else {2: square}
+    return result.kind == "i", simpler
+
+
+def _has_negative(exponent: Any) -> bool:
+    if isinstance(exponent, Array):  # The one elementwise call that waits for the device.
+        return exponent.dtype.kind == "i" and exponent.size > 0 and int(exponent.min()) < 0
+    return bool(exponent < 0)
+
+
+# Arithmetic
+add = Ufunc(np.add)
+subtract = Ufunc(np.subtract)
+multiply = Ufunc(np.multiply)
+divide = true_divide = Ufunc(np.divide)
+floor_divide = Ufunc(np.floor_divide)
+remainder = mod = Ufunc(np.remainder)
+fmod = Ufunc(np.fmod)
+pow = power = Ufunc(np.power, _simplify_power)
+square = Ufunc(np.square)
+reciprocal = Ufunc(np.reciprocal)
+sqrt = Ufunc(np.sqrt)
+cbrt = Ufunc(np.cbrt)
+hypot = Ufunc(np.hypot)
+negative = Ufunc(np.negative)
+positive = Ufunc(np.positive)
+abs = absolute = Ufunc(np.absolute)
+fabs = Ufunc(np.fabs)
+sign = Ufunc(np.sign)
+heaviside = Ufunc(np.heaviside)
+conj = conjugate = Ufunc(np.conjugate)
+
+# Exponentials and logarithms
+exp = Ufunc(np.exp)
+exp2 = Ufunc(np.exp2)
+expm1 = Ufunc(np.expm1)
+log = Ufunc(np.log)
+log1p = Ufunc(np.log1p)
+log2 = Ufunc(np.log2)
+log10 = Ufunc(np.log10)
+logaddexp = Ufunc(np.logaddexp)
+logaddexp2 = Ufunc(np.logaddexp2)
+
+# Trigonometry
+sin = Ufunc(np.sin)
+cos = Ufunc(np.cos)
+tan = Ufunc(np.tan)
+asin = arcsin = Ufunc(np.arcsin)
+acos = arccos = Ufunc(np.arccos)
+atan = arctan = Ufunc(np.arctan)
+atan2 = arctan2 = Ufunc(np.arctan2)
+sinh = Ufunc(np.sinh)
+cosh = Ufunc(np.cosh)
+tanh = Ufunc(np.tanh)
+asinh = arcsinh = Ufunc(np.arcsinh)
+acosh = arccosh = Ufunc(np.arccosh)
+atanh = arctanh = Ufunc(np.arctanh)
+deg2rad = radians = Ufunc(np.deg2rad)
+rad2deg = degrees = Ufunc(np.rad2deg)
+
+# Rounding and the floating-point format
+floor = Ufunc(np.floor)
+ceil = Ufunc(np.ceil)
+trunc = Ufunc(np.trunc)
+rint = Ufunc(np.rint)
+copysign = Ufunc(np.copysign)
+nextafter = Ufunc(np.nextafter)
+signbit = Ufunc(np.signbit)
+isnan = Ufunc(np.isnan)
+isinf = Ufunc(np.isinf)
+isfinite = Ufunc(np.isfinite)
+
+# Comparisons
+equal = Ufunc(np.equal, _compare_any_integer)
+not_equal = Ufunc(np.not_equal, _compare_any_integer)
+less = Ufunc(np.less, _compare_any_integer)
+less_equal = Ufunc(np.less_equal, _compare_any_integer)
+greater = Ufunc(np.greater, _compare_any_integer)
+greater_equal = Ufunc(np.greater_equal, _compare_any_integer)
+maximum = Ufunc(np.maximum)
+minimum = Ufunc(np.minimum)
+fmax = Ufunc(np.fmax)
+fmin = Ufunc(np.fmin)
+
+# Logic and bits
+logical_and = Ufunc(np.logical_and)
+logical_or = Ufunc(np.logical_or)
+logical_xor = Ufunc(np.logical_xor)
+logical_not = Ufunc(np.logical_not)
+bitwise_and = Ufunc(np.bitwise_and)
+bitwise_or = Ufunc(np.bitwise_or)
+bitwise_xor = Ufunc(np.bitwise_xor)
+bitwise_invert = bitwise_not = invert = Ufunc(np.invert)
+bitwise_left_shift = left_shift = Ufunc(np.left_shift)
+bitwise_right_shift = right_shift = Ufunc(np.right_shift)
+
+
+def divmod(x1: Any, x2: Any, /) -> tuple[Array, Array]:
+    """`x1 // x2` and `x1 % x2`."""
+    x1, x2 = as_operands([x1, x2])
+    return floor_divide(x1, x2), remainder(x1, x2)
+
+
+def real(x: Any, /) -> Array:
+    """A view of the real parts."""
+    array = as_array(x)
+    return array._view(complex_part(array._layout, 0)) if array.dtype.kind == "c" else array
+
+
+def imag(x: Any, /) -> Array:
+    """A view of the imaginary parts; for a real array, read-only zeros."""
+    array = as_array(x)
+    if array.dtype.kind == "c":
+        return array._view(complex_part(array._layout, 1))
+    zeros = zeros_like(array)
+    return Array(zeros._storage, zeros._layout, READ_ONLY)
+
+
+def angle(z: Any, deg: bool = False) -> Array:
+    """The angle of complex numbers from the positive real axis, in radians or degrees."""
+    array = as_array(z)
+    result = arctan2(array.imag if array.dtype.kind == "c" else 0, array.real)
+    return rad2deg(result) if deg else result
+
+
+def clip(
+    x: Any,
+    /,
+    min: Any = None,
+    max: Any = None,
+    out: Array | None = None,
+    *,
+    a_min: Any = None,
+    a_max: Any = None,
+) -> Array:
+    """Limit the values to [min, max]. `a_min` and `a_max` are NumPy's other names for these."""
+    min, max = a_min if min is None else min, a_max if max is None else max
+    result = x = as_array(x)
+    if x.dtype.kind in "iu":  # A bound that the dtype cannot hold limits nothing.
+        min = None if type(min) is int and min <= np.iinfo(x.dtype).min else min
+        max = None if type(max) is int and max >= np.iinfo(x.dtype).max else max
+    if min is not None:
+        result = maximum(result, min)
+    if max is not None:
+        result = minimum(result, max)
+    return deliver(copy(x) if result is x else result, out)
+
+
+def round(x: Any, /, decimals: int = 0, out: Array | None = None) -> Array:
+    """Round half to even, at the given number of decimals."""
+    x, decimals = as_array(x), operator.index(decimals)
+    scale = 10.0 ** builtins.min(builtins.abs(decimals), 308)
+    if x.dtype.kind in "iu" and decimals >= 0:
+        result = copy(x)
+    elif x.dtype.kind in "iu":
+        result = _round_integers(x, 10**-decimals)
+    elif decimals == 0:
+        result = rint(x)
+    elif x.dtype.kind == "c":
+        result = copy(x)
+        result.real, result.imag = round(x.real, decimals), round(x.imag, decimals)
+    elif decimals > 0:
+        result = rint(x * scale) / scale
+    else:
+        result = rint(x / scale) * scale
+    return deliver(result, out)
+
+
+def _round_integers(x: Array, unit: int) -> Array:
+    """To a multiple of an even `unit`, without floats: float32 may be all that the device has."""
+    wide = x if x.dtype == np.uint64 else x.astype(np.int64)
+    if unit > np.iinfo(wide.dtype).max:
+        return x * 0
+    count, rest = divmod(wide, unit)
+    rounded: Array = (count + (rest + count % 2 > unit // 2)) * unit
+    return rounded.astype(x.dtype)
+
+
+around = round

@@ -1,0 +1,224 @@
+"""Medians and quantiles, from a sorted copy. `overwrite_input` is accepted and does nothing."""
+
+from __future__ import annotations
+
+import functools
+import math
+import warnings
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._core import dtypes
+from ..._core.array import SCALAR, Array
+from ..._core.operations import as_array
+from ..._kernels.types import DType, value_dtype
+from ..creation.arrays import full
+from ..indexing.selection import where
+from ..indexing.taking import take, take_along_axis
+from ..math.elementwise import isnan, maximum
+from ..sorting.sort import sort
+from ..ufuncs.reduce import Axis, reduced_axes
+from ..ufuncs.ufunc import deliver
+from . import reductions as statistics
+from .reductions import Out
+
+_ROUNDINGS = {"lower": np.floor, "higher": np.ceil, "nearest": np.rint}
+_METHODS = ("linear", "midpoint", *_ROUNDINGS)
+
+
+def median(
+    x: Any,
+    /,
+    axis: Axis = None,
+    out: Out = None,
+    overwrite_input: bool = False,
+    keepdims: bool = False,
+) -> Array:
+    """The middle value, or the mean of the two middle values. NaN if there is a NaN."""
+    return deliver(_Samples(x, axis, keepdims, skips_nan=False).median(), out)
+
+
+def nanmedian(
+    x: Any,
+    /,
+    axis: Axis = None,
+    out: Out = None,
+    overwrite_input: bool = False,
+    keepdims: bool = False,
+) -> Array:
+    """The `median` of the values that are not NaN."""
+    return deliver(_Samples(x, axis, keepdims, skips_nan=True).median(), out)
+
+
+def quantile(
+    x: Any,
+    /,
+    q: Any,
+    axis: Axis = None,
+    out: Out = None,
+    overwrite_input: bool = False,
+    method: str = "linear",
+    keepdims: bool = False,
+) -> Array:
+    """The quantiles `q`, from 0 to 1. `method` is linear, lower, higher, nearest or midpoint."""
+    return deliver(_Samples(x, axis, keepdims, skips_nan=False).quantile(q, 1, method), out)
+
+
+def nanquantile(
+    x: Any,
+    /,
+    q: Any,
+    axis: Axis = None,
+    out: Out = None,
+    overwrite_input: bool = False,
+    method: str = "linear",
+    keepdims: bool = False,
+) -> Array:
+    """The `quantile` of the values that are not NaN."""
+    return deliver(_Samples(x, axis, keepdims, skips_nan=True).quantile(q, 1, method), out)
+
+
+def percentile(
+    x: Any,
+    /,
+    q: Any,
+    axis: Axis = None,
+    out: Out = None,
+    overwrite_input: bool = False,
+    method: str = "linear",
+    keepdims: bool = False,
+) -> Array:
+    """As `quantile`, with `q` from 0 to 100."""
+    return deliver(_Samples(x, axis, keepdims, skips_nan=False).quantile(q, 100, method), out)
+
+
+def nanpercentile(
+    x: Any,
+    /,
+    q: Any,
+    axis: Axis = None,
+    out: Out = None,
+    overwrite_input: bool = False,
+    method: str = "linear",
+    keepdims: bool = False,
+) -> Array:
+    """The `percentile` of the values that are not NaN."""
+    return deliver(_Samples(x, axis, keepdims, skips_nan=True).quantile(q, 100, method), out)
+
+
+class _Samples:
+    """An array with the reduced axes merged into its rows.
+
+    Ranks are NumPy arrays where all rows have the same number of values, and otherwise device
+    arrays. NumPy's ufuncs take both.
+    """
+
+    def __init__(self, x: Any, axis: Axis, keepdims: bool, *, skips_nan: bool) -> None:
+        array = as_array(x)
+        axes = reduced_axes(array, axis)
+        kept = [d for d in range(array.ndim) if d not in axes]
+        length = math.prod(array.shape[d] for d in axes)
+        rows = math.prod(array.shape[d] for d in kept)
+        sizes = enumerate(array.shape)
+        self._shape = tuple(size if d in kept else 1 for d, size in sizes if keepdims or d in kept)
+        self._rows = array.transpose([*kept, *axes]).reshape(rows, length)
+        self._skips_nan = skips_nan
+        self._may_hold_nan = array.dtype.kind in "fc"
+
+    @functools.cached_property
+    def _sorted(self) -> Array:
+        return sort(self._rows)
+
+    def median(self) -> Array:
+        dtype = self._real_dtype(self._rows.dtype)
+        if not self._rows.size:
+            return self._without_values((), dtype)
+        last = self._last_rank()
+        lower, upper = (self._at((last + each) // 2).astype(value_dtype(dtype)) for each in (0, 1))
+        middle = where(last % 2 == 0, lower, (lower + upper) / 2)
+        return self._finish(middle.astype(dtype, copy=False), ())
+
+    def quantile(self, q: Any, whole: int, method: str) -> Array:
+        given, fractions, method = self._rows.dtype, _fractions(q, whole), method.strip().lower()
+        if given.kind == "c":
+            raise TypeError("quantiles need an array of real numbers")
+        if method not in _METHODS:
+            raise ValueError(f"gpuarr has no method {method!r}. Use {', '.join(_METHODS)}.")
+        if not self._rows.shape[1] and not self._skips_nan:
+            raise IndexError("cannot take a quantile of an empty axis")
+        is_weak = type(q) in (int, float) or fractions.dtype.kind != "f"
+        dtype = self._real_dtype(given if is_weak else np.result_type(given, fractions))
+        if method == "linear" and fractions.dtype.kind != "f":
+            method = "lower"  # There is nothing to interpolate, so NumPy keeps the dtype.
+        if not self._rows.size:
+            return self._without_values(fractions.shape, dtype)
+
+        last = self._last_rank()
+        ranks = self._as_real(last, fractions) * self._as_real(fractions.reshape(1, -1), fractions)
+        if method in _ROUNDINGS:
+            values = self._at(np.minimum(_ROUNDINGS[method](ranks).astype(np.int64), last))
+        else:
+            values = self._interpolate(ranks, last, method == "midpoint", dtype)
+        return self._finish(values, fractions.shape)
+
+    def _interpolate(self, ranks: Any, last: Any, to_midpoint: bool, dtype: DType) -> Array:
+        floor = np.floor(ranks)
+        weight = np.ceil(ranks - floor) / 2 if to_midpoint else ranks - floor
+        lower, upper = (
+            self._at(np.minimum(floor.astype(np.int64) + each, last)).astype(dtype, copy=False)
+            for each in (0, 1)
+        )
+        # Going from the nearer end makes the result exact there, and monotonic.
+        from_lower = lower + (upper - lower) * weight.astype(dtype)
+        from_upper = upper - (upper - lower) * (1 - weight).astype(dtype)
+        return where(weight < 0.5, from_lower, from_upper)
+
+    def _last_rank(self) -> Any:
+        if self._skips_nan and self._may_hold_nan:
+            count = statistics.sum(~isnan(self._sorted), axis=1, keepdims=True)
+            return maximum(count - 1, 0)  # A row with nothing else gives its first NaN.
+        return np.array([[self._rows.shape[1] - 1]])
+
+    def _as_real(self, value: Any, fractions: NDArray[Any]) -> Any:
+        """In the dtype of the ranks, which is that of `q` as far as the device has it."""
+        dtype = np.promote_types(
+            fractions.dtype, np.float32 if fractions.dtype.kind == "f" else "d"
+        )
+        on_device = self._skips_nan and self._may_hold_nan
+        return value.astype(self._real_dtype(dtype) if on_device else dtype)
+
+    def _real_dtype(self, dtype: DType) -> DType:
+        context = self._rows._storage.block.context
+        return dtypes.chosen(None, dtype if dtype.kind in "fc" else np.float64, context)
+
+    def _at(self, ranks: Any) -> Array:
+        if isinstance(ranks, Array):
+            return take_along_axis(self._sorted, ranks, axis=1)
+        return take(self._sorted, ranks[0], axis=1)
+
+    def _without_values(self, q_shape: tuple[int, ...], dtype: DType) -> Array:
+        if math.prod(self._shape):
+            warnings.warn("Mean of empty slice", RuntimeWarning, stacklevel=4)
+        return full(q_shape + self._shape, np.nan, dtype, device=self._rows.device)
+
+    def _finish(self, values: Array, q_shape: tuple[int, ...]) -> Array:
+        """`values` has a row for each sample and a column for each quantile."""
+        if self._may_hold_nan and not self._skips_nan:
+            largest = self._sorted[:, -1:]
+            values = where(isnan(largest), largest, values)
+        result = values.T.reshape(q_shape + self._shape)
+        if not result.ndim:
+            result._access = SCALAR
+        return result
+
+
+def _fractions(q: Any, whole: int) -> NDArray[Any]:
+    given = np.asarray(q)
+    if given.dtype.kind not in "biuf":
+        raise TypeError(f"q must be real, not {given.dtype}")
+    if not ((given >= 0) & (given <= whole)).all():
+        name = "Quantiles" if whole == 1 else "Percentiles"
+        raise ValueError(f"{name} must be in the range [0, {whole}]")
+    return given if whole == 1 else np.asarray(given / whole)

@@ -1,0 +1,1 @@
+"""Universal functions: what they have in common, and their methods."""

@@ -1,0 +1,195 @@
+"""What every elementwise function has in common: dtypes from NumPy, `out=`, `where=`, `dtype=`."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from ..._core import dtypes
+from ..._core.array import Array
+from ..._core.operations import (
+    Operation,
+    apply,
+    as_array,
+    as_arrays,
+    as_operands,
+    common_context,
+    express,
+)
+from ..._core.write import write
+from ..._kernels.types import DType
+from ..data_types.casting import astype, check_cast
+from ..indexing.selection import WHERE
+from ..indexing.subscripts import assign
+
+Rewrite: TypeAlias = Callable[[Operation, Sequence[Any]], tuple[Operation, Sequence[Any]]]
+"""Replaces a call by the one that gives NumPy's answer, or raises as NumPy does."""
+
+
+class Ufunc:
+    """NumPy's ufunc of the same name. A call takes `out=`, `where=`, `dtype=` and `casting=`.
+
+    It has NumPy's attributes `nin` and `identity`.
+    """
+
+    # Its device code is the function `<name>_<dtype>` in `cl/math`.
+
+    def __init__(self, model: np.ufunc, rewrite: Rewrite | None = None) -> None:
+        self.__name__ = model.__name__
+        self.__doc__ = (
+            f"numpy.{model.__name__} on the device. Takes out=, where=, dtype=, casting=."
+        )
+        self._model = model
+        self._rewrite = rewrite
+        self._operation = _operation(model, None, "same_kind")
+        self.nin = model.nin
+        self.identity = model.identity
+        self._record: Callable[..., Array] = (
+            functools.partial(apply, self._operation)
+            if rewrite is None
+            else self._rewrite_and_record
+        )
+
+    def __repr__(self) -> str:
+        return f"<gpuarr ufunc {self.__name__!r}>"
+
+    def __call__(
+        self,
+        *operands: Any,
+        out: Array | tuple[Array] | None = None,
+        where: Any = True,
+        dtype: DTypeLike | None = None,
+        casting: str = "same_kind",
+    ) -> Array:
+        count = self.nin
+        if len(operands) != count:
+            if len(operands) != count + 1 or out is not None:
+                raise TypeError(
+                    f"{self.__name__}() takes {count} operands and an optional output, "
+                    f"but {len(operands)} arguments were given"
+                )
+            operands, out = operands[:count], operands[count]
+        if out is None and where is True and dtype is None and casting == "same_kind":
+            return self._record(*operands)
+        return self._with_options(operands, as_output(out), where, dtype, casting)
+
+    def reduce(
+        self,
+        array: Any,
+        axis: int | tuple[int, ...] | None = 0,
+        dtype: DTypeLike | None = None,
+        out: Array | None = None,
+        keepdims: bool = False,
+        initial: Any = None,
+        where: Any = True,
+    ) -> Array:
+        """Apply the function between all elements along an axis."""
+        from .reduce import reduce_by  # It is built on ufuncs.
+
+        self._check_is_binary("reduce")
+        return deliver(reduce_by(self, as_array(array), axis, dtype, keepdims, initial, where), out)
+
+    def accumulate(
+        self, array: Any, axis: int = 0, dtype: DTypeLike | None = None, out: Array | None = None
+    ) -> Array:
+        """The running result along an axis, for an associative function such as `maximum`."""
+        from ..math.cumulative import accumulate  # It is built on ufuncs.
+
+        self._check_is_binary("accumulate")
+        return deliver(accumulate(self, as_array(array), axis, dtype), out)
+
+    def at(self, a: Array, indices: Any, b: Any = None, /) -> None:
+        """Apply the function to `a[indices]` in place, once for each time that an index occurs."""
+        from .at import apply_at  # It is built on ufuncs.
+
+        apply_at(self, a, indices, b)
+
+    def outer(self, a: Any, b: Any, /, **options: Any) -> Array:
+        """Apply the function to every pair of an element of `a` and one of `b`."""
+        self._check_is_binary("outer")
+        a, b = as_arrays(a, b)
+        return self(a[(..., *(None,) * b.ndim)], b, **options)
+
+    def _check_is_binary(self, method: str) -> None:
+        if self.nin != 2:
+            raise ValueError(f"{method} only supported for binary functions")
+
+    def _reduced_dtype(self, given: DType, asked: DType | None) -> DType:
+        return _reduced_dtype(self._model, given, asked)
+
+    def _rewrite_and_record(self, *operands: Any) -> Array:
+        assert self._rewrite is not None
+        operation, rewritten = self._rewrite(self._operation, operands)
+        return apply(operation, *rewritten)
+
+    def _with_options(
+        self,
+        operands: Sequence[Any],
+        out: Array | None,
+        where: Any,
+        dtype: DTypeLike | None,
+        casting: str,
+    ) -> Array:
+        asked = None if dtype is None else dtypes.requested(dtype, common_context(operands))
+        operation = _operation(self._model, asked, casting)
+        if self._rewrite is not None:
+            operation, operands = self._rewrite(operation, operands)
+        if out is None:
+            if where is not True:
+                raise TypeError("where= needs out=, which gives the other elements their values")
+            return apply(operation, *operands)
+
+        if where is not True:
+            result = apply(operation, *as_operands(operands, out))
+            check_cast(result.dtype, out.dtype, f"the result of {self.__name__}", casting)
+            operation, operands = WHERE, (where, astype(result, out.dtype, copy=False), out)
+        context = out._storage.block.context
+        with context.lock:
+            node, layout = express(context, operation, operands, out._layout.shape)
+            if layout.dtype != out.dtype:
+                check_cast(layout.dtype, out.dtype, f"the result of {self.__name__}", casting)
+            write(out, node)
+        return out
+
+
+@functools.cache
+def _operation(model: np.ufunc, dtype: DType | None, casting: str) -> Operation:
+    options: Any = {} if dtype is None else {"signature": (*[None] * model.nin, dtype)}
+    options["casting"] = casting
+    return Operation(model.__name__, lambda *given: model.resolve_dtypes((*given, None), **options))
+
+
+@functools.cache
+def _reduced_dtype(model: np.ufunc, given: DType, asked: DType | None) -> DType:
+    loop = model.resolve_dtypes(
+        (None, given, None), signature=(asked, None, None), casting="unsafe", reduction=True
+    )
+    return loop[-1]
+
+
+def as_output(out: object) -> Array | None:
+    """Check an `out=` argument."""
+    if isinstance(out, tuple) and len(out) == 1:
+        out = out[0]
+    if out is None or isinstance(out, Array):
+        return out
+    raise TypeError(
+        f"out= must be a gpuarr array, not {type(out).__name__}. "
+        "To fill a NumPy array, use gpuarr.copyto(destination, result)."
+    )
+
+
+def deliver(result: Array, out: object) -> Array:
+    """Return `result`, or `out` after writing the result to it."""
+    target = as_output(out)
+    if target is None:
+        return result
+    if target.shape != result.shape:
+        raise ValueError(f"out= has shape {target.shape}, but the result has shape {result.shape}")
+    check_cast(result.dtype, target.dtype, "the result")
+    assign(target, result)
+    return target

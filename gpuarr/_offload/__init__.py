@@ -1,0 +1,1 @@
+"""Data regions, and the user's own kernels."""

@@ -1,0 +1,1 @@
+"""What serves one driver, or one version of pyopencl."""

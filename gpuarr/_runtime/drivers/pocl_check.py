@@ -1,0 +1,112 @@
+"""Finds out whether a PoCL installation can run a kernel.
+
+A PoCL that cannot link aborts the process or silently skips the kernel, so the trial runs in a
+child process. A success is remembered until the driver, the CPU or the toolchain changes.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import glob
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+
+import numpy as np
+
+from .. import cache
+from ..capabilities import Capabilities
+from ..context import Context
+from ..discovery import discover
+from . import other_caches
+
+_CHILD = f"import sys, {__name__} as check; check.run_trial(sys.argv[1])"
+_LINKED_FILES = (
+    "/usr/lib/gcc/*/*/libgcc.a",
+    "/usr/lib64/gcc/*/*/libgcc.a",
+    "/usr/lib/*-linux-*/libc.so",
+    "/usr/lib/libc.so",
+    "/usr/lib64/libc.so",
+)
+"""One file from each development package, wherever a distribution puts it."""
+_NEWER_POCL = (
+    "install a newer PoCL with `conda install -c conda-forge pocl` and set OCL_ICD_VENDORS to "
+    "its etc/OpenCL/vendors/pocl.icd."
+)
+
+
+def problem(device: Capabilities) -> str | None:
+    """Why this PoCL device cannot be used and how to fix it, or None if it works."""
+    key = f"PoCL works|{device.fingerprint}|{_toolchain()}"
+    python = _interpreter()
+    if python is None or cache.read(key) is not None:
+        return None
+    with tempfile.TemporaryDirectory(dir=other_caches.place_for_programs()) as empty:
+        # With empty caches, the child has to compile and link.
+        changes = {
+            "GPUARR_CACHE_DIR": empty,
+            "POCL_CACHE_DIR": empty,
+            "GPUARR_CACHE_LIMIT": "",  # A mistyped limit is no fault of PoCL's.
+            "GPUARR_MEMORY_LIMIT": "",
+            "GPUARR_PROFILE": "0",  # Its table would follow the message that `diagnose` reads.
+            "GPUARR_TRACE": "0",
+            "PYTHONPATH": os.pathsep.join(sys.path),
+        }
+        trial = subprocess.run(
+            [python, "-P", "-c", _CHILD, device.fingerprint],
+            env=os.environ | changes,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            errors="replace",
+        )
+    if trial.returncode != 0:
+        return diagnose(trial.stderr)
+    cache.write(key, b"")
+    return None
+
+
+def _interpreter() -> str | None:
+    """Where Python is embedded, `sys.executable` may be the user's program or another version."""
+    if sys.orig_argv and os.path.basename(sys.executable or "").lower().startswith("python"):
+        return sys.executable
+    folders = (os.path.join(prefix, "bin") for prefix in (sys.exec_prefix, sys.base_exec_prefix))
+    return shutil.which(f"python3.{sys.version_info.minor}", path=os.pathsep.join(folders))
+
+
+def _toolchain() -> list[tuple[str, int]]:
+    """The linker and the files that it reads, each with the time of its last change."""
+    paths = [shutil.which("ld") or ""]
+    paths += [path for pattern in _LINKED_FILES for path in sorted(glob.glob(pattern))]
+    found = []
+    for path in paths:
+        with contextlib.suppress(OSError):
+            found.append((path, os.stat(path).st_mtime_ns))
+    return found
+
+
+def diagnose(output: str) -> str:
+    """Turn what a failed trial printed into a cause and a fix."""
+    if "unknown target CPU" in output:
+        return f"This PoCL is older than the CPU and cannot compile for it: {_NEWER_POCL}"
+    last_line = output.strip().rpartition("\n")[2] or "the process was killed"
+    return (
+        f"PoCL could not link and run a test kernel ({last_line}). It needs the system linker "
+        "and the C library's development files: run `apt install gcc libc6-dev` or "
+        f"`dnf install gcc`. If they are there, {_NEWER_POCL}"
+    )
+
+
+def run_trial(fingerprint: str) -> None:
+    """The child's work. Exits with an error unless the kernel gives the right result."""
+    found = next(each for each in discover() if each.capabilities.fingerprint == fingerprint)
+    context = Context(found.handle, found.capabilities)
+    values = np.arange(4, dtype=np.int32)
+    buffer = context.allocate(values.nbytes)
+    context.upload(buffer, values)
+    context.kernel("add_one", ["trial.cl"], {}).launch((values.size,), (1,), [buffer])
+    context.download(values, buffer)
+    if values.tolist() != [1, 2, 3, 4]:
+        sys.exit("the kernel left its output unchanged")
