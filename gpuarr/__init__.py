@@ -72,7 +72,6 @@ from ._numpy.data_types.inspection import (
 )
 from ._numpy.indexing.selection import argwhere, count_nonzero, flatnonzero, nonzero, select, where
 from ._numpy.indexing.taking import put, put_along_axis, repeat, take, take_along_axis
-from ._numpy.io import printing as _printing  # noqa: F401 (Array calls it)
 from ._numpy.io.transfer import copyto, pinned_empty
 from ._numpy.linalg.einsum import einsum
 from ._numpy.linalg.matmul import gemm, matmul

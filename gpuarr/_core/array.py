@@ -119,7 +119,9 @@ class Array:
 
         Only the last can be set, and only to False.
         """
-        return ga._numpy.manipulation.memory.Flags(self)
+        from .._numpy.manipulation import memory
+
+        return memory.Flags(self)
 
     def setflags(self, write: bool | None = None) -> None:
         """Set `flags.writeable`."""
@@ -134,15 +136,21 @@ class Array:
     # The host
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
-        return ga._numpy.io.transfer.as_ndarray(self, dtype, copy)
+        from .._numpy.io import transfer
+
+        return transfer.as_ndarray(self, dtype, copy)
 
     def to_numpy(self) -> NDArray[Any]:
         """A writable NumPy copy that the caller owns."""
-        return ga._core.host.to_numpy(self)
+        from . import host
+
+        return host.to_numpy(self)
 
     def host(self) -> AbstractContextManager[NDArray[Any]]:
         """Edit the array as a NumPy array, in a `with` block."""
-        return ga._numpy.io.transfer.edit_on_host(self)
+        from .._numpy.io import transfer
+
+        return transfer.edit_on_host(self)
 
     def to_device(self, device: Device | str | int, /, *, stream: None = None) -> Array:
         """The array on another device; itself if it is there already."""
@@ -165,16 +173,24 @@ class Array:
         self.to_numpy().tofile(file, sep, format)
 
     def __bool__(self) -> bool:
-        return bool(ga._numpy.io.transfer.single_value(self, ValueError))
+        from .._numpy.io import transfer
+
+        return bool(transfer.single_value(self, ValueError))
 
     def __int__(self) -> int:
-        return int(ga._numpy.io.transfer.single_value(self, TypeError))
+        from .._numpy.io import transfer
+
+        return int(transfer.single_value(self, TypeError))
 
     def __float__(self) -> float:
-        return float(ga._numpy.io.transfer.single_value(self, TypeError))
+        from .._numpy.io import transfer
+
+        return float(transfer.single_value(self, TypeError))
 
     def __complex__(self) -> complex:
-        return complex(ga._numpy.io.transfer.single_value(self, TypeError))
+        from .._numpy.io import transfer
+
+        return complex(transfer.single_value(self, TypeError))
 
     def __index__(self) -> int:
         if self.ndim or self.dtype.kind not in "iu":
@@ -182,13 +198,19 @@ class Array:
         return operator.index(self.item())
 
     def __round__(self, ndigits: int | None = None) -> Any:
-        return round(ga._numpy.io.transfer.single_value(self, TypeError), ndigits)
+        from .._numpy.io import transfer
+
+        return round(transfer.single_value(self, TypeError), ndigits)
 
     def __repr__(self) -> str:
-        return ga._numpy.io.printing.array_repr(self)
+        from .._numpy.io import printing
+
+        return printing.array_repr(self)
 
     def __str__(self) -> str:
-        return ga._numpy.io.printing.array_str(self)
+        from .._numpy.io import printing
+
+        return printing.array_str(self)
 
     def __format__(self, spec: str) -> str:
         return format(self.__array__(), spec) if spec or not self.ndim else str(self)
@@ -196,13 +218,19 @@ class Array:
     # Other libraries
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
-        return ga._interop.numpy_dispatch.run_ufunc(self, ufunc, method, inputs, options)
+        from .._interop import numpy_dispatch
+
+        return numpy_dispatch.run_ufunc(self, ufunc, method, inputs, options)
 
     def __array_function__(self, function: Any, types: Any, arguments: Any, options: Any) -> Any:
-        return ga._interop.numpy_dispatch.run_function(self, function, types, arguments, options)
+        from .._interop import numpy_dispatch
+
+        return numpy_dispatch.run_function(self, function, types, arguments, options)
 
     def __array_namespace__(self, /, *, api_version: str | None = None) -> ModuleType:
-        return ga._numpy.data_types.inspection.namespace(api_version)
+        from .._numpy.data_types import inspection
+
+        return inspection.namespace(api_version)
 
     def __dlpack__(
         self,
@@ -213,30 +241,46 @@ class Array:
         dl_device: tuple[int, int] | None = None,
         copy: bool | None = None,
     ) -> Any:
-        return ga._interop.dlpack.export(self, stream, max_version, dl_device, copy)
+        from .._interop import dlpack
+
+        return dlpack.export(self, stream, max_version, dl_device, copy)
 
     def __dlpack_device__(self) -> tuple[int, int]:
-        return ga._interop.dlpack.device_of(self)
+        from .._interop import dlpack
+
+        return dlpack.device_of(self)
 
     def __dask_tokenize__(self) -> object:
-        return ga._interop.fingerprint.fingerprint(self)
+        from .._interop import fingerprint
+
+        return fingerprint.fingerprint(self)
 
     def __reduce_ex__(self, protocol: Any) -> Any:
-        return ga._interop.persistence.reduced(self, protocol)
+        from .._interop import persistence
+
+        return persistence.reduced(self, protocol)
 
     def __getstate__(self) -> dict[str, Any]:
-        return ga._interop.persistence.pickled_state(self)
+        from .._interop import persistence
+
+        return persistence.pickled_state(self)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        ga._interop.persistence.restore(self, state)
+        from .._interop import persistence
+
+        persistence.restore(self, state)
 
     # Views and copies
 
     def __getitem__(self, key: Any) -> Array:
-        return ga._numpy.indexing.subscripts.get_item(self, key)
+        from .._numpy.indexing import subscripts
+
+        return subscripts.get_item(self, key)
 
     def __setitem__(self, key: Any, value: Any) -> None:
-        ga._numpy.indexing.subscripts.set_item(self, key, value)
+        from .._numpy.indexing import subscripts
+
+        subscripts.set_item(self, key, value)
 
     def __iter__(self) -> Iterator[Array]:
         return map(self.__getitem__, range(len(self)))
@@ -247,15 +291,21 @@ class Array:
     @property
     def flat(self) -> Flat:
         """The elements in C order, to iterate over, index and assign to."""
-        return ga._numpy.manipulation.memory.Flat(self)
+        from .._numpy.manipulation import memory
+
+        return memory.Flat(self)
 
     @flat.setter
     def flat(self, value: Any) -> None:
-        self.flat[:] = ga._core.operations.as_arrays(self, value)[1].ravel()
+        from . import operations
+
+        self.flat[:] = operations.as_arrays(self, value)[1].ravel()
 
     def view(self, dtype: DTypeLike | None = None) -> Array:
         """The same bytes as another dtype."""
-        return ga._numpy.manipulation.memory.view(self, dtype)
+        from .._numpy.manipulation import memory
+
+        return memory.view(self, dtype)
 
     @property
     def T(self) -> Array:
@@ -411,7 +461,9 @@ class Array:
 
     def sort(self, *arguments: Any, **options: Any) -> None:
         """Sort in place; see `gpuarr.sort`."""
-        ga._numpy.sorting.sort.sort_in_place(self, *arguments, **options)
+        from .._numpy.sorting import sort
+
+        sort.sort_in_place(self, *arguments, **options)
 
     def argsort(self, *arguments: Any, **options: Any) -> Array:
         """See `gpuarr.argsort`."""

@@ -33,7 +33,7 @@ def as_numpy(value: object, dtype: DType | None = None) -> NDArray[Any]:
     return np.asarray(value, dtype)
 
 
-def layout_of(data: NDArray[Any]) -> Layout:
+def layout_like(data: NDArray[Any]) -> Layout:
     """A layout with the shape of `data` and strides in the same order."""
     return make_layout(data.shape, data.strides, 0, np.dtype(np.uint8))
 
@@ -50,7 +50,7 @@ def upload(
     if dtype is None:
         dtype = dtypes.for_data(data.dtype, context)
     if order is None:
-        order = layout_of(data).order
+        order = layout_like(data).order
     layout = dense(data.shape, dtype, order)
     context.check_size(layout.nbytes)
     if lazily or layout.nbytes <= SMALL:
@@ -109,7 +109,7 @@ def read_into(out: NDArray[Any], array: Array) -> None:
         block, layout = _source(array._storage.block, array._layout)
         if (kept := _kept(block, layout)) is not None:
             out[...] = kept
-        elif out.transpose(layout_of(out).order).flags.c_contiguous:
+        elif out.transpose(layout_like(out).order).flags.c_contiguous:
             download(out, block, layout)
         else:
             out[...] = download(_empty_like(layout), block, layout)
@@ -145,7 +145,7 @@ def _keep_part(block: Block, layout: Layout) -> NDArray[Any]:
 
 def download(out: NDArray[Any], block: Block, layout: Layout) -> NDArray[Any]:
     """Fill a dense array. A view in another order, or with gaps, is gathered on the device."""
-    order = layout_of(out).order
+    order = layout_like(out).order
     if not layout.is_dense(order):
         gathered = dense(layout.shape, layout.dtype, order)
         block, layout = materialise(block.context, load(block, layout), gathered), gathered

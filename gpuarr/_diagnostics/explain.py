@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from .._core.access import block_of
 from .._core.array import Array
 from .._core.layout import Layout
 from .._core.node import Node, Scalar
@@ -19,7 +20,7 @@ def explain(x: Array, /, *, full: bool = False) -> str:
     """
     if not isinstance(x, Array):
         raise TypeError(f"explain takes a gpuarr array, not {type(x).__name__}.")
-    block = x._storage.block
+    block = block_of(x)
     capabilities = block.context.capabilities
     title = f"{x.dtype} array of shape {x.shape} on {capabilities.name}"
     recipe = block.recipe

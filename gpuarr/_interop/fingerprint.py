@@ -7,6 +7,7 @@ import math
 
 import numpy as np
 
+from .._core.access import layout_of
 from .._core.array import Array
 from .._core.operations import apply
 from .._numpy.creation.ranges import arange
@@ -21,7 +22,7 @@ _KEYS = (np.uint64(0x243F6A8885A308D3), np.uint64(0x13198A2E03707344))
 
 def fingerprint(array: Array) -> tuple[object, ...]:
     """Dask's token: the same in every process for arrays of the same bits and memory order."""
-    order = array._layout.order
+    order = layout_of(array).order
     in_order = array.transpose(order)
     if array.nbytes <= _ON_HOST:
         digest: object = hashlib.sha256(np.asarray(in_order).tobytes()).hexdigest()

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from .._core import host
+from .._core.access import initialise_from, is_scalar, layout_of, with_access
 from .._core.array import SCALAR, WRITABLE, Array
 from .._numpy.creation.arrays import DeviceLike, asarray
 from .._runtime.device import context_for
@@ -29,13 +30,13 @@ def reduced(array: Array, protocol: int) -> Any:
 
 
 def pickled_state(array: Array, wrap: Callable[[Any], object] = bytes) -> dict[str, Any]:
-    order = array._layout.order
+    order = layout_of(array).order
     return {
         "version": PICKLE_VERSION,
         "dtype": array.dtype.str,
         "shape": array.shape,
         "axis_order": order,
-        "is_scalar": array._access == SCALAR,
+        "is_scalar": is_scalar(array),
         "data": wrap(array.to_numpy().transpose(order).reshape(-1).view(np.uint8).data),
     }
 
@@ -52,9 +53,7 @@ def restore(array: Array, state: dict[str, Any]) -> None:
         [state["shape"][d] for d in order]
     )
     loaded = receive(context_for(None), in_order.transpose(np.argsort(order)))
-    Array.__init__(
-        array, loaded._storage, loaded._layout, SCALAR if state["is_scalar"] else WRITABLE
-    )
+    initialise_from(array, with_access(loaded, SCALAR if state["is_scalar"] else WRITABLE))
 
 
 def save(file: Any, arr: Any, allow_pickle: bool = False) -> None:

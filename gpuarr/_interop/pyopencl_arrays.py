@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from .._core import dtypes, exposure
+from .._core.access import context_of, is_read_only, layout_of
 from .._core.array import READ_ONLY, WRITABLE, Array
 from .._core.layout import Layout, make_layout
 from .._numpy.creation.arrays import empty
@@ -17,9 +18,9 @@ def to_pyopencl(x: Array, /) -> Any:
 
     if not isinstance(x, Array):
         raise TypeError(f"to_pyopencl takes a gpuarr array, not {type(x).__name__}.")
-    if x._access == READ_ONLY:
+    if is_read_only(x):
         raise ValueError("The array is read-only, and pyopencl has no such arrays. Pass a copy().")
-    context, offset = x._storage.block.context, x._layout.offset * x.itemsize
+    context, offset = context_of(x), layout_of(x).offset * x.itemsize
     buffer = exposure.expose(x) if x.size else None
     return foreign.make_array(
         context, buffer, x.shape, dtype=x.dtype, offset=offset, strides=x.strides

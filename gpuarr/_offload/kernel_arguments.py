@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from .._core.array import READ_ONLY, SCALAR, Array
+from .._core.access import is_read_only, is_scalar
+from .._core.array import Array
 from .._kernels.types import DType
 from .._numpy.creation.arrays import ShapeLike, checked_shape
 from .._runtime.signature import SCALAR_TYPES, Parameter
@@ -65,12 +66,12 @@ def _local_array(parameter: Parameter, value: object) -> LocalArray:
 
 def _array(parameter: Parameter, value: object) -> Array | NDArray[Any]:
     if isinstance(value, Array):
-        if value._access == READ_ONLY and not parameter.is_const:
+        if is_read_only(value) and not parameter.is_const:
             raise ValueError(
                 "may be written, but the array is read-only, as a broadcast view is. "
                 "Pass a copy(), or declare the pointer const"
             )
-        if value._access == SCALAR and not parameter.is_const:
+        if is_scalar(value) and not parameter.is_const:
             raise TypeError(
                 "may be written, but this is a scalar: x[i] is a copy, so x would not change. "
                 "Pass a view such as x[i, ...], or declare the pointer const"

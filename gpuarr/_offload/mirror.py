@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._core import dtypes, host
+from .._core.access import block_of, layout_of, view_of, with_access
 from .._core.array import READ_ONLY, WRITABLE, Array
-from .._core.evaluation import evaluate, new_block
-from .._core.layout import c_order, make_layout
+from .._core.layout import c_order, dense, make_layout
 from .._core.node import load
-from .._core.storage import Storage
+from .._core.operations import uninitialised
 from .._core.write import resident, write, writing
 from .._kernels.types import DType
 from .footprint import Footprint, in_memory_order
@@ -39,7 +39,7 @@ class Mirror:
         """The open regions that name it."""
         self._host_dtype = footprint.elements.dtype
         self._dtype = dtypes.for_data(self._host_dtype, context)
-        self._storage = Storage(new_block(context, footprint.elements.size * self._dtype.itemsize))
+        self._whole = uninitialised(context, dense((footprint.elements.size,), self._dtype))
 
     def view(self, part: NDArray[Any]) -> Array:
         """The device array for a host array that is inside the footprint."""
@@ -55,13 +55,13 @@ class Mirror:
             )
         layout = make_layout(part.shape, [each // size for each in strides], offset // size, dtype)
         is_writable = part.flags.writeable and not _may_repeat_elements(part)
-        return Array(self._storage, layout, WRITABLE if is_writable else READ_ONLY)
+        return with_access(self._whole, WRITABLE if is_writable else READ_ONLY, layout)
 
     def upload(self, part: NDArray[Any]) -> None:
         """Move exactly the elements of `part`, in one transfer."""
         part = in_memory_order(part)
-        layout = self.view(part)._layout
-        target = Array(self._storage, layout)
+        layout = layout_of(self.view(part))
+        target = view_of(self._whole, layout)
         if layout.is_dense(c_order(part.ndim)):
             data = host.as_sent(part, layout.dtype)
             with writing(target, keep=False) as buffer:
@@ -69,21 +69,20 @@ class Mirror:
         else:
             packed = host.upload(self.context, part, layout.dtype)
             resident(packed)
-            write(target, load(packed._storage.block, packed._layout))
+            write(target, load(block_of(packed), layout_of(packed)))
 
     def evaluate(self) -> None:
-        evaluate(self._storage.block)
-        self._storage.block.argument()
+        resident(self._whole)
 
     def download(self, part: NDArray[Any]) -> None:
         """Move exactly the elements of `part`, in one transfer."""
         part = in_memory_order(part)
-        layout = self.view(part)._layout
+        layout = layout_of(self.view(part))
         is_direct = part.flags.c_contiguous and part.dtype == layout.dtype
         packed = part if is_direct else np.empty(part.shape, layout.dtype)
         with self.context.lock:
             self.evaluate()
-            host.download(packed, self._storage.block, layout)
+            host.download(packed, block_of(self._whole), layout)
         if not is_direct:
             part[...] = packed
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 
 from .._core import layout as layouts
+from .._core.access import are_views, layout_of, storage_key
 from .._core.array import Array
 from .._core.evaluation import materialise
 from .._core.node import Node, load
@@ -33,7 +34,7 @@ def buffers_for(
     Arrays with the same elements in the same order get one buffer. Any other read-only array that
     overlaps a written one gets a copy, so it shows the values from before the launch.
     """
-    if len({array._storage for _, array, _ in pointers}) == len(pointers):
+    if len({storage_key(array) for _, array, _ in pointers}) == len(pointers):
         return _buffers_for_distinct(context, pointers, ())
 
     keys = [_identity(array) for _, array, _ in pointers]
@@ -61,7 +62,7 @@ def _buffers_for_distinct(
     buffers: list[Buffer] = []
     in_place, writes = [], []
     for name, array, is_written in pointers:
-        layout = array._layout
+        layout = layout_of(array)
         # A bool must be the byte 0 or 1, so what the kernel leaves is converted on its way back.
         writes_bools = is_written and layout.dtype.kind == "b"
         if not layout.size:
@@ -85,8 +86,8 @@ def _buffers_for_distinct(
 
 
 def _identity(array: Array) -> Hashable:
-    layout = layouts.reshape(array._layout, (array._layout.size,)) or array._layout
-    return array._storage, layout.shape, layout.strides, layout.offset, layout.dtype
+    layout = layouts.reshape(layout_of(array), (layout_of(array).size,)) or layout_of(array)
+    return storage_key(array), layout.shape, layout.strides, layout.offset, layout.dtype
 
 
 @functools.lru_cache(maxsize=1024)
@@ -95,4 +96,4 @@ def _starts_in_c_order(layout: layouts.Layout) -> bool:
 
 
 def _overlap(a: Array, b: Array) -> bool:
-    return a._storage is b._storage and layouts.overlap(a._layout, b._layout)
+    return are_views(a, b) and layouts.overlap(layout_of(a), layout_of(b))

@@ -12,6 +12,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from .._core import host
+from .._core.access import block_of, layout_of
 from .._core.array import Array
 from .._core.evaluation import store
 from .._core.layout import dense
@@ -192,7 +193,7 @@ class _Caller:
 
 def _needs_own_buffer(kernel: UserKernel, array: Array) -> bool:
     """The limit on `__constant` memory applies to the whole buffer, however little is used."""
-    largest = max(array.nbytes, array._storage.block.nbytes)
+    largest = max(array.nbytes, block_of(array).nbytes)
     return array.size > 0 and largest * 9 // 8 > kernel.max_constant_bytes
 
 
@@ -206,7 +207,7 @@ def _constant_copy(
             "Declare it `__global const`."
         )
     buffer = _runtime().constant_buffer(context, array.nbytes)
-    store(context, read(array, array._layout), buffer, dense(array.shape, array.dtype))
+    store(context, read(array, layout_of(array)), buffer, dense(array.shape, array.dtype))
     return buffer
 
 

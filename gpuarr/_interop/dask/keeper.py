@@ -11,6 +11,7 @@ from distributed import get_worker
 from numpy.typing import NDArray
 
 from ..._core import host
+from ..._core.access import block_of
 from ..._core.array import Array
 from ..._core.execution import evaluate
 from ..._core.storage import Block
@@ -40,14 +41,14 @@ class Keeper:
         """
         if _is_in_task():
             _finish(chunk)
-            self._note(chunk._storage.block)
+            self._note(block_of(chunk))
             self._make_room()
         return size_of(chunk)
 
     def receive(self, context: Context, data: NDArray[Any]) -> Array:
         """A chunk that arrives stays on the host until a task uses it."""
         chunk = host.upload(context, data, lazily=True)
-        self._note(chunk._storage.block)
+        self._note(block_of(chunk))
         return chunk
 
     def _note(self, block: Block) -> None:
@@ -72,7 +73,7 @@ class Keeper:
 
 
 def _finish(chunk: Array) -> None:
-    block = chunk._storage.block
+    block = block_of(chunk)
     if block.recipe is not None or block.buffer is not None:
         # Dask would only log the error. The recipe stays, and fails the task that must store it.
         with contextlib.suppress(OutOfMemoryError):

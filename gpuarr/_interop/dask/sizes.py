@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from ..._core.access import block_of
 from ..._core.array import Array
 
 
@@ -14,7 +15,7 @@ def register(sizeof: Any) -> None:
 
 def size_of(chunk: Array) -> int:
     """A broadcast counts as what is behind it, and a recipe with the inputs that it holds on to."""
-    block = chunk._storage.block
+    block = block_of(chunk)
     size = min(chunk.nbytes, block.nbytes)
     if (recipe := block.recipe) is None:
         return size

@@ -10,13 +10,13 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from ..._core import dtypes, host
-from ..._core.array import SCALAR, Array
+from ..._core.access import context_of, is_scalar, layout_of, with_access
+from ..._core.array import WRITABLE, Array
+from ..._core.assignment import assign, converted, warn_if_discarding_imaginary
 from ..._core.layout import Layout, Shape, check_dimensions, dense, named_order
 from ..._core.node import constant
 from ..._core.operations import deferred, uninitialised
 from ..._runtime.device import Device, context_for
-from ..data_types.casting import converted, warn_if_discarding_imaginary
-from ..indexing.subscripts import assign
 
 if TYPE_CHECKING:
     from ..._runtime.context import Context
@@ -36,14 +36,14 @@ def asarray(
 ) -> Array:
     """`obj` as a device array. Host data is copied: later changes to it have no effect."""
     is_array = isinstance(obj, Array)
-    context = obj._storage.block.context if is_array and device is None else context_for(device)
+    context = context_of(obj) if is_array and device is None else context_for(device)
     target = None if dtype is None else dtypes.requested(dtype, context)
-    if is_array and context is obj._storage.block.context:
-        if obj._access == SCALAR and copy is not False:  # As in NumPy, it becomes a 0-d array.
-            obj, copy = Array(obj._storage, obj._layout), True
+    if is_array and context is context_of(obj):
+        if is_scalar(obj) and copy is not False:  # As in NumPy, it becomes a 0-d array.
+            obj, copy = with_access(obj, WRITABLE), True
         target = obj.dtype if target is None else target
-        axes = named_order(order, obj.ndim, obj._layout)
-        is_ordered = (order or "K").strip().upper() in "KA" or obj._layout.is_dense(axes)
+        axes = named_order(order, obj.ndim, layout_of(obj))
+        is_ordered = (order or "K").strip().upper() in "KA" or layout_of(obj).is_dense(axes)
         if not copy and target == obj.dtype and is_ordered:
             return obj  # type: ignore[no-any-return]
         if copy is not False:
@@ -54,7 +54,7 @@ def asarray(
     data = host.as_numpy(obj, target)
     if target is None and not (is_array or isinstance(obj, np.ndarray | np.generic)):
         target = dtypes.chosen(None, data.dtype, context)  # Python floats ask for no precision.
-    return host.upload(context, data, target, named_order(order, data.ndim, host.layout_of(data)))
+    return host.upload(context, data, target, named_order(order, data.ndim, host.layout_like(data)))
 
 
 def array(
@@ -207,10 +207,10 @@ def _like(
     x: Any, dtype: DTypeLike | None, order: str, shape: ShapeLike | None, device: DeviceLike
 ) -> tuple[Context, Layout]:
     if isinstance(x, Array):
-        context, model = context_for(x.device if device is None else device), x._layout
+        context, model = context_for(x.device if device is None else device), layout_of(x)
     else:
         x = host.as_numpy(x)
-        context, model = context_for(device), host.layout_of(x)
+        context, model = context_for(device), host.layout_like(x)
     sizes = x.shape if shape is None else shape
     return context, new_layout(context, sizes, dtype, x.dtype, order, model)
 

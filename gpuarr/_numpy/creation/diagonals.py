@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from numpy.lib.array_utils import normalize_axis_tuple
 from numpy.typing import DTypeLike
 
+from ..._core.access import context_of, layout_of, view_of, with_access
 from ..._core.array import READ_ONLY, Array
 from ..._core.layout import Layout, dense_like, make_layout
 from ..._core.lookup import INDEX_DTYPE
@@ -64,21 +65,21 @@ def tri(
 def tril(x: Any, /, k: int = 0) -> Array:
     """A copy of each matrix with zeros above diagonal `k`."""
     array = _as_matrices(x)
-    numbers, last = _number_diagonals(array._storage.block.context, array._layout, k)
+    numbers, last = _number_diagonals(context_of(array), layout_of(array), k)
     return where(numbers <= last, array, array.dtype.type(0))
 
 
 def triu(x: Any, /, k: int = 0) -> Array:
     """A copy of each matrix with zeros below diagonal `k`."""
     array = _as_matrices(x)
-    numbers, first = _number_diagonals(array._storage.block.context, array._layout, k)
+    numbers, first = _number_diagonals(context_of(array), layout_of(array), k)
     return where(numbers >= first, array, array.dtype.type(0))
 
 
 def diagonal(a: Any, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Array:
     """A read-only view of a diagonal, which becomes the last axis."""
     array = as_array(a)
-    return Array(array._storage, _diagonal(array._layout, offset, axis1, axis2), READ_ONLY)
+    return with_access(array, READ_ONLY, _diagonal(layout_of(array), offset, axis1, axis2))
 
 
 def diag(v: Any, k: int = 0) -> Array:
@@ -90,7 +91,7 @@ def diag(v: Any, k: int = 0) -> Array:
         raise ValueError(f"Input must be 1- or 2-d, not {array.ndim}-d.")
     side = array.size + abs(k)
     result = zeros((side, side), array.dtype, device=array.device)
-    result._view(_diagonal(result._layout, k, 0, 1))[...] = array
+    view_of(result, _diagonal(layout_of(result), k, 0, 1))[...] = array
     return result
 
 
@@ -100,7 +101,7 @@ def fill_diagonal(a: Array, val: Any) -> None:
         raise TypeError(f"fill_diagonal changes a gpuarr array, not a {type(a).__name__}")
     if a.ndim != 2:
         raise ValueError(f"fill_diagonal takes a matrix, not an array of {a.ndim} dimensions")
-    a._view(_diagonal(a._layout, 0, 0, 1))[...] = val
+    view_of(a, _diagonal(layout_of(a), 0, 0, 1))[...] = val
 
 
 def trace(

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import dataclasses
-import warnings
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import DTypeLike
 
-from ..._core import dtypes, evaluation
-from ..._core.array import SCALAR, WRITABLE, Array
-from ..._core.layout import Order, dense, named_order
-from ..._core.node import cast
-from ..._core.operations import as_array, deferred, read
-from ..._core.storage import Storage
+from ..._core import dtypes
+from ..._core.access import context_of, layout_of
+from ..._core.array import Array
+from ..._core.assignment import converted, warn_if_discarding_imaginary
+from ..._core.layout import named_order
+from ..._core.operations import as_array
 from ..._kernels.types import DType
 from ..._runtime.device import Device, context_for
 
@@ -57,11 +56,13 @@ def astype(
     array = as_array(x)
     if casting != "unsafe":
         check_cast(array.dtype, np.dtype(dtype), "array data", casting)
-    if device is not None and context_for(device) is not array._storage.block.context:
+    if device is not None and context_for(device) is not context_of(array):
         array, copy = _moved(array, dtype, context_for(device)), False
-    target = dtypes.requested(dtype, array._storage.block.context)
-    axes = array._layout.order if order == "K" else named_order(order, array.ndim, array._layout)
-    if not copy and target == array.dtype and (order == "K" or array._layout.is_dense(axes)):
+    target = dtypes.requested(dtype, context_of(array))
+    axes = (
+        layout_of(array).order if order == "K" else named_order(order, array.ndim, layout_of(array))
+    )
+    if not copy and target == array.dtype and (order == "K" or layout_of(array).is_dense(axes)):
         return array
     warn_if_discarding_imaginary(array.dtype, target)
     return converted(array, target, axes)
@@ -70,26 +71,7 @@ def astype(
 def copy(x: Any, /, order: str = "K") -> Array:
     """A copy. It shares the bytes of a whole array until either is written."""
     array = as_array(x)
-    return converted(array, array.dtype, named_order(order, array.ndim, array._layout))
-
-
-def converted(array: Array, dtype: DType, order: Order) -> Array:
-    """A new array with the values of `array`."""
-    old, context = array._layout, array._storage.block.context
-    layout = dense(old.shape, dtype, order)
-    access = SCALAR if array._access == SCALAR else WRITABLE
-    with context.lock:
-        block = array._storage.block
-        may_share = not (evaluation.is_eager or block.is_exposed)
-        if may_share and layout is old and layout.nbytes == block.nbytes:
-            storage = Storage(block)
-            storage.share(array._storage)
-            return Array(storage, layout, access)
-        node = cast(read(array, old), dtype)
-        if not node.form.fits:
-            evaluation.evaluate(block)
-            node = cast(read(array, old), dtype)
-        return deferred(context, node, layout, access)
+    return converted(array, array.dtype, named_order(order, array.ndim, layout_of(array)))
 
 
 def _moved(array: Array, dtype: DTypeLike, context: Context) -> Array:
@@ -134,12 +116,6 @@ def check_cast(source: DType, target: DType, what: str, casting: Any = "same_kin
             f"Cannot cast {what} from {source} to {target} with casting rule {casting!r}. "
             "Convert with astype first."
         )
-
-
-def warn_if_discarding_imaginary(source: DType, target: DType) -> None:
-    if source.kind == "c" and target.kind not in "cb":
-        message = "Casting complex values to real discards the imaginary part"
-        warnings.warn(message, np.exceptions.ComplexWarning, stacklevel=4)
 
 
 def _dtype_of_array(value: Any) -> Any:

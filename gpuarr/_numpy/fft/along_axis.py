@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ..._core.access import block_of, context_of, layout_of
 from ..._core.array import Array
+from ..._core.assignment import converted
 from ..._core.layout import Order, Shape, dense
 from ..._core.operations import holding, uninitialised
 from ..._core.write import resident
@@ -16,7 +18,6 @@ from ..._kernels.fft import launch, lengths
 from ..._kernels.fft.launch import FROM_REAL, TO_REAL, Request
 from ..._kernels.types import DType
 from ..._runtime import budget
-from ..data_types.casting import converted
 from ..manipulation.shapes import flip, moveaxis
 from ..math.elementwise import conj
 
@@ -33,7 +34,7 @@ def complex_to_complex(
     """The result has the complex `dtype`, and the memory order of `array`."""
     if not lengths.is_smooth(n):
         return _by_convolution(array, dtype, n, axis, inverse, scale)
-    context, order = array._storage.block.context, array._layout.order
+    context, order = context_of(array), layout_of(array).order
     shape, place = with_length(array.shape, axis, n), order.index(axis)
     outer, inner = (
         math.prod(shape[d] for d in axes) for axes in (order[:place], order[place + 1 :])
@@ -50,14 +51,14 @@ def real_to_complex(array: Array, dtype: DType, n: int, axis: int, scale: float)
         full = complex_to_complex(array, dtype, n, axis, False, scale)
         if not lengths.is_smooth(n):  # The convolution leaves a rounding error there.
             _part(full, axis, 0, 1).imag[...] = 0
-        return _in_order(_part(full, axis, 0, n // 2 + 1), array._layout.order)
+        return _in_order(_part(full, axis, 0, n // 2 + 1), layout_of(array).order)
 
     real, order = np.finfo(dtype).dtype, _innermost(array, axis)
     rows = _fitted(array, real, n, axis, order)
-    if rows._layout.offset % 2:  # Its pairs are not aligned as complex numbers.
+    if layout_of(rows).offset % 2:  # Its pairs are not aligned as complex numbers.
         rows = converted(rows, real, order)
     shape = with_length(array.shape, axis, n // 2 + 1)
-    context = array._storage.block.context
+    context = context_of(array)
     request = Request(dtype, rows.size // n, n // 2, 1, False, FROM_REAL)
     with context.lock:
         if _takes_one_pass(context, request):
@@ -67,16 +68,16 @@ def real_to_complex(array: Array, dtype: DType, n: int, axis: int, scale: float)
             pairs = rows.transpose(order).reshape(-1, n).view(dtype)
             spectra = complex_to_complex(pairs, dtype, n // 2, 1, False, scale / 2)
             buffer = launch.convert_real_rows(context, request, *_buffer(spectra))
-    return _in_order(holding(context, buffer, dense(shape, dtype, order)), array._layout.order)
+    return _in_order(holding(context, buffer, dense(shape, dtype, order)), layout_of(array).order)
 
 
 def complex_to_real(array: Array, dtype: DType, n: int, axis: int, scale: float) -> Array:
     """The inverse of `real_to_complex`. `dtype` is the complex one to compute in."""
     if n % 2:
         full = complex_to_complex(_mirrored(array, dtype, n, axis), dtype, n, axis, True, scale)
-        return _in_order(full.real, array._layout.order)
+        return _in_order(full.real, layout_of(array).order)
 
-    context, order = array._storage.block.context, _innermost(array, axis)
+    context, order = context_of(array), _innermost(array, axis)
     layout = dense(with_length(array.shape, axis, n), np.finfo(dtype).dtype, order)
     request = Request(dtype, layout.size // n, n // 2, 1, True, TO_REAL)
     with context.lock:
@@ -87,7 +88,7 @@ def complex_to_real(array: Array, dtype: DType, n: int, axis: int, scale: float)
             buffer = launch.convert_real_rows(context, request, *source)
             spectra = holding(context, buffer, dense((request.outer, n // 2), dtype))
             buffer = resident(complex_to_complex(spectra, dtype, n // 2, 1, True, scale))
-    return _in_order(holding(context, buffer, layout), array._layout.order)
+    return _in_order(holding(context, buffer, layout), layout_of(array).order)
 
 
 def with_length(shape: Shape, axis: int, length: int) -> Shape:
@@ -100,13 +101,13 @@ def _by_convolution(
     """Bluestein's method: since 2jk = j² + k² - (k - j)², a transform is a convolution."""
     padded = lengths.fast_length(2 * n - 1)
     make = _kept_chirp if padded * dtype.itemsize <= _KEPT_CHIRP_BYTES else _chirp
-    chirp, response = make(array._storage.block.context, dtype, n, padded, inverse)
+    chirp, response = make(context_of(array), dtype, n, padded, inverse)
     lines = moveaxis(_part(array, axis, 0, n), axis, -1)
     work = lines.astype(dtype, copy=False) * chirp[: lines.shape[-1]]
     last = array.ndim - 1
     work = complex_to_complex(work, dtype, padded, last, False, 1) * response
     work = complex_to_complex(work, dtype, padded, last, True, scale)
-    return _in_order(moveaxis(work[..., :n] * chirp, -1, axis), array._layout.order)
+    return _in_order(moveaxis(work[..., :n] * chirp, -1, axis), layout_of(array).order)
 
 
 def _chirp(
@@ -134,7 +135,7 @@ budget.reclaimers.append(_forget_constants)
 def _mirrored(half: Array, dtype: DType, n: int, axis: int) -> Array:
     """The whole spectrum of a real signal of odd length."""
     half = _part(half, axis, 0, n // 2 + 1)
-    full = _padded(half, dtype, n, axis, half._layout.order)
+    full = _padded(half, dtype, n, axis, layout_of(half).order)
     _part(full, axis, 0, 1).imag[...] = 0
     given = half.shape[axis]
     _part(full, axis, n - given + 1, n)[...] = conj(flip(_part(half, axis, 1, given), axis))
@@ -152,13 +153,13 @@ def _fitted(array: Array, dtype: DType, n: int, axis: int, order: Order) -> Arra
         return _padded(array, dtype, n, axis, order)
     if array.shape[axis] > n:
         array = _part(array, axis, 0, n)
-    is_ready = array.dtype == dtype and array._layout.is_dense(order)
+    is_ready = array.dtype == dtype and layout_of(array).is_dense(order)
     return array if is_ready else converted(array, dtype, order)
 
 
 def _padded(array: Array, dtype: DType, n: int, axis: int, order: Order) -> Array:
     layout = dense(with_length(array.shape, axis, n), dtype, order)
-    result = uninitialised(array._storage.block.context, layout)
+    result = uninitialised(context_of(array), layout)
     _part(result, axis, 0, array.shape[axis])[...] = array
     _part(result, axis, array.shape[axis], n)[...] = 0
     return result
@@ -166,13 +167,13 @@ def _padded(array: Array, dtype: DType, n: int, axis: int, order: Order) -> Arra
 
 def _in_order(array: Array, order: Order) -> Array:
     """A result that is dense in `order` and owns all of its storage."""
-    is_whole = array.nbytes == array._storage.block.nbytes
-    is_ready = is_whole and array._layout.is_dense(order)
+    is_whole = array.nbytes == block_of(array).nbytes
+    is_ready = is_whole and layout_of(array).is_dense(order)
     return array if is_ready else converted(array, array.dtype, order)
 
 
 def _innermost(array: Array, axis: int) -> Order:
-    return (*(d for d in array._layout.order if d != axis), axis)
+    return (*(d for d in layout_of(array).order if d != axis), axis)
 
 
 def _part(array: Array, axis: int, start: int, stop: int) -> Array:
@@ -182,4 +183,4 @@ def _part(array: Array, axis: int, start: int, stop: int) -> Array:
 
 def _buffer(array: Array) -> tuple[Buffer, int]:
     """The caller holds the device's lock until it has launched what reads the buffer."""
-    return resident(array), array._layout.offset
+    return resident(array), layout_of(array).offset

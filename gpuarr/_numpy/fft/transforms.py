@@ -11,6 +11,7 @@ from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 from numpy.typing import DTypeLike
 
 from ..._core import dtypes
+from ..._core.access import context_of
 from ..._core.array import Array
 from ..._core.operations import as_array
 from ..._kernels.fft.launch import LONGEST
@@ -203,7 +204,7 @@ def _to_real(array: Array, n: int | None, axis: int, power: float) -> Array:
 
 
 def _promoted(array: Array, number: complex) -> DType:
-    return dtypes.chosen(None, np.result_type(array.dtype, number), array._storage.block.context)
+    return dtypes.chosen(None, np.result_type(array.dtype, number), context_of(array))
 
 
 def _length(n: int) -> int:
@@ -252,7 +253,7 @@ def _device_of(spacing: Any, device: DeviceLike) -> DeviceLike:
 
 
 def _frequencies(cycles: Array, duration: Any, dtype: DTypeLike | None) -> Array:
-    target = dtypes.chosen(dtype, float, cycles._storage.block.context)
+    target = dtypes.chosen(dtype, float, context_of(cycles))
     if target.kind != "f":
         raise ValueError(f"Frequencies need a real floating dtype, not {target}.")
     values: Array = cycles.astype(value_dtype(target)) * (1.0 / duration)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..._core import host
+from ..._core.access import are_views, context_of, layout_of, view_of
 from ..._core.array import Array
 from ..._core.basic_index import basic_index, is_integer
 from ..._core.layout import Shape
@@ -25,7 +26,7 @@ class Key:
     def __init__(self, array: Array, key: Any) -> None:
         entries = [_entry(array, each) for each in (key if isinstance(key, tuple) else (key,))]
         basic = [part for each in entries for part in _basic_entries(each)]
-        self._view = array._view(basic_index(array._layout, tuple(basic))[0])
+        self._view = view_of(array, basic_index(layout_of(array), tuple(basic))[0])
         self._indices: list[Index] = []
 
         skipped = array.ndim - sum(each is not None and each is not ... for each in basic)
@@ -88,19 +89,19 @@ class Key:
         after = view.ndim - first - mask.ndim
         condition = mask[(..., *(None,) * after)] if after else mask
         dtypes = (mask.dtype, *[view.dtype] * 3)
-        with view._storage.block.context.lock:
+        with context_of(view).lock:
             write(view, fuse(lambda *nodes: call("where", dtypes, nodes), condition, values, view))
         return True
 
 
 def as_values(target: Array, value: Any) -> Values:
     """What is assigned to some elements of `target`, in its dtype and apart from its storage."""
-    context = target._storage.block.context
+    context = context_of(target)
     if not isinstance(value, Array):
         data = host.as_numpy(value, target.dtype)
         return host.upload(context, data, target.dtype) if data.ndim else data.flat[0]
-    check_same_device(context, value._storage.block.context)
-    return value.astype(target.dtype, copy=value._storage is target._storage)
+    check_same_device(context, context_of(value))
+    return value.astype(target.dtype, copy=are_views(value, target))
 
 
 def fitted(values: Values, shape: Shape) -> Values:
@@ -120,7 +121,7 @@ def as_index_array(
     array: Array, entry: Any, kinds: str = "biu", error: type[Exception] = IndexError
 ) -> Array:
     """Indices on the device of `array`. An empty list has no dtype, and counts as integers."""
-    context = array._storage.block.context
+    context = context_of(array)
     given = entry if isinstance(entry, Array) else host.as_numpy(entry)
     if not given.size and given is not entry:
         given = given.astype(INDEX_DTYPE)
@@ -131,7 +132,7 @@ def as_index_array(
         )
     if not isinstance(given, Array):
         return host.upload(context, given)
-    check_same_device(context, given._storage.block.context)
+    check_same_device(context, context_of(given))
     return given
 
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..._core import host
+from ..._core.access import block_of, context_of, layout_of
 from ..._core.array import Array
 from ..._core.layout import Shape, broadcast_shapes, dense, make_layout
 from ..._core.lookup import INDEX_DTYPE, Values, counting, gather, offsets_of
@@ -46,7 +47,7 @@ class Picked:
             ) from None
         self.array, self._indices = array, indices
         self._may_repeat = may_repeat and math.prod(self._common) > 1
-        layout, indexed = array._layout, {each.axis for each in indices}
+        layout, indexed = layout_of(array), {each.axis for each in indices}
         axes = [(layout.shape[d], layout.strides[d]) for d in range(array.ndim) if d not in indexed]
         self._after = (None,) * (len(axes) - place)
         axes[place:place] = [(size, 0) for size in self._common]
@@ -57,9 +58,7 @@ class Picked:
     def read(self) -> Array:
         if not self._start.size or not self.array.size:
             self.check()
-            return uninitialised(
-                self.array._storage.block.context, dense(self.shape, self.array.dtype)
-            )
+            return uninitialised(context_of(self.array), dense(self.shape, self.array.dtype))
         result = gather(self.array, self.offsets())
         self.check(result)
         return result
@@ -71,14 +70,14 @@ class Picked:
             return
         offsets = self.offsets()
         order_matters = self._may_repeat and isinstance(values, Array) and values.size > 1
-        on_cpu = self.array._storage.block.context.capabilities.cpu_kernels
+        on_cpu = context_of(self.array).capabilities.cpu_kernels
         if order_matters and not on_cpu:
             offsets = apply(WHERE, self._spread(self._is_last()), offsets, -1)
         scatter(self.array, offsets, values, in_order=order_matters and on_cpu)
 
     def offsets(self) -> Array:
         """Where the elements are in the array's buffer."""
-        shape, strides = self.array.shape, self.array._layout.strides
+        shape, strides = self.array.shape, layout_of(self.array).strides
         offsets = offsets_of(self.array, self._start)
         for values, axis, _ in self._indices:
             offsets = apply(_ADVANCE, offsets, self._spread(values), shape[axis], strides[axis])
@@ -96,7 +95,7 @@ class Picked:
         if not outside:
             return
         if result is not None:
-            result._storage.block.is_renamed = True
+            block_of(result).is_renamed = True
         if functools.reduce(operator.or_, outside.values()).any():
             position, flags = next(pair for pair in outside.items() if pair[1].any())
             values, axis, named_axis = self._indices[position]
@@ -114,7 +113,7 @@ class Picked:
         if math.prod(self._common) > np.iinfo(_RANK_DTYPE).max:
             raise ValueError("Cannot assign through 2**32 or more indices at once. Split them.")
         sizes = tuple([self.array.shape[each.axis] for each in self._indices])
-        winners = uninitialised(self.array._storage.block.context, dense(sizes, _RANK_DTYPE))
+        winners = uninitialised(context_of(self.array), dense(sizes, _RANK_DTYPE))
         indices = [each._replace(axis=axis) for axis, each in enumerate(self._indices)]
         cells = Picked(winners, indices, 0).offsets
         ranks = counting(winners, self._common).astype(_RANK_DTYPE)
@@ -128,7 +127,7 @@ class Picked:
 
 def _is_known_within(values: Array, size: int) -> bool:
     """Small indices that came from the host are checked there, so that nothing waits."""
-    if values._storage.block.host is None or values.nbytes > host.SMALL:
+    if block_of(values).host is None or values.nbytes > host.SMALL:
         return False
     known = host.snapshot(values)
     return -size <= int(known.min()) and int(known.max()) < size

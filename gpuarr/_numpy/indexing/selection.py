@@ -8,6 +8,7 @@ from typing import Any, overload
 import numpy as np
 
 from ..._core import dtypes
+from ..._core.access import context_of
 from ..._core.array import Array
 from ..._core.layout import dense
 from ..._core.lookup import INDEX_DTYPE, counting
@@ -83,7 +84,7 @@ def argwhere(x: Any, /) -> Array:
     array = as_array(x)
     columns = nonzero(array if array.ndim else array[None])
     layout = dense((columns[0].size, array.ndim), INDEX_DTYPE, (1, 0))
-    result = uninitialised(array._storage.block.context, layout)
+    result = uninitialised(context_of(array), layout)
     for axis in range(array.ndim):
         result[:, axis] = columns[axis]
     return result

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_index
 
+from ..._core.access import are_views
 from ..._core.array import Array
 from ..._core.lookup import INDEX_DTYPE, counting, search
 from ..._core.operations import as_arrays
@@ -47,7 +48,7 @@ def put(x: Array, /, indices: Any, values: Any, mode: str = "raise") -> None:
     if isinstance(given, Array):
         given = take(given, counting(x, index.values.shape), mode="wrap")
     Picked(flat, [index], 0).write(given)
-    if flat._storage is not x._storage:
+    if not are_views(flat, x):
         x[...] = flat.reshape(x.shape)
 
 

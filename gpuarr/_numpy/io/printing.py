@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._core import host
+from ..._core.access import layout_of, view_of
 from ..._core.array import Array
 from ..._core.layout import make_layout
 
@@ -34,12 +35,12 @@ def _shown(array: Array) -> tuple[NDArray[Any], dict[str, Any]]:
         return host.snapshot(array), {}
     # One more than is shown from each end of a long axis, so that NumPy writes the dots.
     edge = np.get_printoptions()["edgeitems"] + 1
-    layout = array._layout
+    layout = layout_of(array)
     shape: list[int] = []
     strides: list[int] = []
     for size, stride in zip(layout.shape, layout.strides, strict=True):
         shape += (2, edge) if size > 2 * edge else (size,)
         strides += ((size - edge) * stride, stride) if size > 2 * edge else (stride,)
-    corners = array._view(make_layout(tuple(shape), strides, layout.offset, layout.dtype))
+    corners = view_of(array, make_layout(tuple(shape), strides, layout.offset, layout.dtype))
     values = host.snapshot(corners).reshape([min(size, 2 * edge) for size in layout.shape])
     return values, {"threshold": 0}

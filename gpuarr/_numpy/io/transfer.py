@@ -11,7 +11,9 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from ..._core import dtypes, host
+from ..._core.access import layout_of
 from ..._core.array import Array
+from ..._core.assignment import assign
 from ..._core.layout import named_order
 from ..._core.operations import as_arrays
 from ..._core.write import being_edited, check_writable, resident
@@ -19,7 +21,6 @@ from ..._runtime.device import context_for
 from ..creation.arrays import DeviceLike, ShapeLike, checked_shape
 from ..data_types.casting import check_cast
 from ..indexing import selection
-from ..indexing.subscripts import assign
 from ..manipulation.shapes import broadcast_to
 from ..ufuncs.reduce import as_mask
 
@@ -34,7 +35,7 @@ def as_ndarray(array: Array, dtype: DTypeLike | None, copy: bool | None) -> NDAr
 
 def single_value(array: Array, error: type[Exception]) -> Any:
     """The Python number in an array of one element."""
-    if array._layout.size != 1:
+    if layout_of(array).size != 1:
         raise error(
             f"An array of shape {array.shape} is not a single value. "
             "Index it, or reduce it with any(), all() or sum()."

@@ -5,6 +5,7 @@ All of it runs on the device, and changes views of matrices that only the caller
 
 from __future__ import annotations
 
+from ..._core.access import context_of, layout_of
 from ..._core.array import Array
 from ..._core.write import resident, writing
 from ..._kernels.linalg import blocked as kernels
@@ -35,7 +36,7 @@ def working_copy(a: Array) -> Array:
 
 def as_matrix(a: Array) -> kernels.Matrix:
     """For a kernel that reads it, or that runs inside `writing(a)`."""
-    layout, context = a._layout, a._storage.block.context
+    layout, context = layout_of(a), context_of(a)
     return kernels.Matrix(
         context, layout.dtype, resident(a), layout.offset, *layout.strides, *layout.shape
     )
@@ -55,7 +56,7 @@ def multiply(c: Array, a: Array, b: Array, *, subtract: bool = False) -> None:
 
     Blocks of one matrix interleave in memory, so `gemm` would copy the operands to be safe.
     """
-    context = c._storage.block.context
+    context = context_of(c)
     rows, columns = c.shape
     product = Product(c.dtype, 1, rows, columns, a.shape[1], _placed(a), _placed(b), _placed(c))
     if subtract:
@@ -67,8 +68,8 @@ def multiply(c: Array, a: Array, b: Array, *, subtract: bool = False) -> None:
 
 
 def _placed(a: Array) -> Matrices:
-    row_stride, column_stride = a._layout.strides
-    return Matrices(None, a._layout.offset, 0, row_stride, column_stride)
+    row_stride, column_stride = layout_of(a).strides
+    return Matrices(None, layout_of(a).offset, 0, row_stride, column_stride)
 
 
 def solve_triangular(
@@ -80,7 +81,7 @@ def solve_triangular(
     is not backward stable.
     """
     size = len(t)
-    largest = kernels.largest_triangle(b._storage.block.context, b.dtype)
+    largest = kernels.largest_triangle(context_of(b), b.dtype)
     if size <= largest:
         if not is_lower:
             t, b = t[::-1, ::-1], b[::-1]

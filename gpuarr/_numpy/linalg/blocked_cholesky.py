@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from ..._core.access import context_of
 from ..._core.array import Array
 from ..._core.write import writing
 from ..._kernels.linalg import blocked as kernels
@@ -45,7 +46,7 @@ def _factor(a: Array, has_failed: Array) -> None:
 
 def _subtract_lower(c: Array, a: Array, b: Array) -> None:
     """`c -= a @ b.T`, at least on and below the diagonal."""
-    width = _CPU_SQUARE if c._storage.block.context.capabilities.cpu_kernels else _GPU_SQUARE
+    width = _CPU_SQUARE if context_of(c).capabilities.cpu_kernels else _GPU_SQUARE
     for first in range(0, c.shape[1], width):
         last = first + width
         multiply(c[first:, first:last], a[first:], b[first:last].T, subtract=True)

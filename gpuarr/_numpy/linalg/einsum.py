@@ -15,6 +15,7 @@ from numpy.typing import DTypeLike
 
 from ..._core import dtypes
 from ..._core import layout as layouts
+from ..._core.access import layout_of, view_of
 from ..._core.array import Array
 from ..._core.operations import as_arrays, common_context
 from ..._kernels.types import value_dtype
@@ -40,14 +41,14 @@ class _Term(NamedTuple):
 
         An axis that the term lacks has length 1, and axes with one label become their diagonal.
         """
-        old = self.array._layout
+        old = layout_of(self.array)
         shape, strides = dict.fromkeys(labels, 1), dict.fromkeys(labels, 0)
         for label, size, stride in zip(self.labels, old.shape, old.strides, strict=True):
             if label in shape:
                 shape[label] = size
                 strides[label] += stride
         new = layouts.make_layout((*shape.values(),), [*strides.values()], old.offset, old.dtype)
-        return self.array._view(new)
+        return view_of(self.array, new)
 
 
 def einsum(

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..._core import dtypes
 from ..._core import layout as layouts
+from ..._core.access import block_of, context_of, layout_of
 from ..._core.array import SCALAR, WRITABLE, Array
 from ..._core.evaluation import materialise, new_block
 from ..._core.layout import Layout, Shape
@@ -47,7 +48,7 @@ def matmul(a: Any, b: Any, /, out: Array | None = None, precision: str = "ieee")
     options = _options_for(precision)
     target = None if out is None else as_output(out)
     context, a, b = _on_one_device(a, b, target)
-    result = _result_layout(a._layout, b._layout, context.capabilities.has_float64)
+    result = _result_layout(layout_of(a), layout_of(b), context.capabilities.has_float64)
     if target is None:
         return _multiply_anew(context, a, b, result, options)
     _check_target(target, result, "out=")
@@ -71,7 +72,7 @@ def gemm(a: Any, b: Any, c: Array | None = None, *, alpha: Any = 1, beta: Any = 
         raise ValueError("beta scales the old content of c, so pass c or leave beta at 0")
     context, a, b = _on_one_device(a, b, c)
     has_float64 = context.capabilities.has_float64
-    result = _result_layout(a._layout, b._layout, has_float64)
+    result = _result_layout(layout_of(a), layout_of(b), has_float64)
     # A 0 or a 1 suits any `c`, however it is written. A new result follows the type of `alpha`.
     factors = [factor for factor in options[:2] if factor not in (0, 1)]
     if c is None and not isinstance(options.alpha, int):
@@ -147,13 +148,13 @@ def _multiply_anew(
 def _multiply_into(context: Context, a: Array, b: Array, c: Array, options: _Options) -> Array:
     if c.size:
         with context.lock:
-            a, b = _operands(a, b, c._layout)
-            if _describe(a._layout, b._layout, c._layout)[1]:
+            a, b = _operands(a, b, layout_of(c))
+            if _describe(layout_of(a), layout_of(b), layout_of(c))[1]:
                 return deliver(_multiply_aside(context, a, b, c, options), c)
             a, b = _apart_from(c, a), _apart_from(c, b)
             inputs = resident(a), resident(b)
             with writing(c, keep=options.beta != 0) as output:
-                _launch(context, a, b, (*inputs, output), c._layout, options)
+                _launch(context, a, b, (*inputs, output), layout_of(c), options)
     return c
 
 
@@ -169,7 +170,7 @@ def _operands(a: Array, b: Array, c: Layout) -> tuple[Array, Array]:
     """The operands in the result's dtype, and copied if that saves many small launches."""
     if a.dtype != c.dtype or b.dtype != c.dtype:
         a, b = astype(a, c.dtype, copy=False), astype(b, c.dtype, copy=False)
-    if len(c.shape) > 2 and _is_worth_copying(a._layout, b._layout, c):
+    if len(c.shape) > 2 and _is_worth_copying(layout_of(a), layout_of(b), c):
         stack = layouts.broadcast_shapes([a.shape[:-2], b.shape[:-2]])
         a, b = (_copy(x, stack + x.shape[-2:]) if x.ndim > 1 else x for x in (a, b))
     return a, b
@@ -185,8 +186,8 @@ def _is_worth_copying(a: Layout, b: Layout, c: Layout) -> bool:
 
 
 def _apart_from(target: Array, operand: Array) -> Array:
-    is_same_block = operand._storage.block is target._storage.block
-    if is_same_block and layouts.may_overlap(operand._layout, target._layout):
+    is_same_block = block_of(operand) is block_of(target)
+    if is_same_block and layouts.may_overlap(layout_of(operand), layout_of(target)):
         return _copy(operand, operand.shape)
     return operand
 
@@ -194,14 +195,14 @@ def _apart_from(target: Array, operand: Array) -> Array:
 def _copy(array: Array, shape: Shape) -> Array:
     """A copy in C order that, unlike `array.copy()`, surely has memory of its own."""
     layout = layouts.dense(shape, array.dtype)
-    node = read(array, layouts.broadcast(array._layout, shape))
-    return Array(Storage(materialise(array._storage.block.context, node, layout)), layout)
+    node = read(array, layouts.broadcast(layout_of(array), shape))
+    return Array(Storage(materialise(context_of(array), node, layout)), layout)
 
 
 def _launch(
     context: Context, a: Array, b: Array, buffers: Buffers, c: Layout, options: _Options
 ) -> None:
-    first, other_axes = _describe_with(a._layout, b._layout, c, options)
+    first, other_axes = _describe_with(layout_of(a), layout_of(b), c, options)
     for product in stacks.along(first, other_axes) if other_axes else (first,):
         dispatch.multiply(context, product, buffers)
 

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.linalg import LinAlgError
 
 from ..._core import dtypes, host
+from ..._core.access import context_of
 from ..._core.array import Array
 from ..._core.operations import as_array
 from ..._kernels.types import DType
@@ -67,7 +68,7 @@ def on_host(routine: Callable[..., Any], array: Array, **options: Any) -> list[A
     with np.errstate(all="ignore"):
         results = routine(host.to_numpy(array), **options)
     results = results if isinstance(results, tuple) else (results,)
-    return [host.upload(array._storage.block.context, each) for each in results]
+    return [host.upload(context_of(array), each) for each in results]
 
 
 def for_each_matrix(function: Callable[..., Sequence[Array]], *stacks: Array) -> list[Array]:

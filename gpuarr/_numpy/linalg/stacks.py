@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from ..._core.access import context_of, layout_of
 from ..._core.array import SCALAR, WRITABLE, Array
 from ..._core.layout import Shape, dense
 from ..._core.operations import holding
@@ -32,7 +33,7 @@ def are_small(matrices: Array) -> bool:
     A matrix gets one group at most, so on a GPU larger ones pay only if there are many.
     """
     size, count = matrices.shape[-1], math.prod(matrices.shape[:-2])
-    device = matrices._storage.block.context.capabilities
+    device = context_of(matrices).capabilities
     if device.kind == "CPU":
         return size <= (_LARGEST_ON_CPU if device.cpu_kernels else _ALWAYS_SMALL)
     return size <= _LARGEST_ON_GPU and count >= (size / _ALWAYS_SMALL) ** 2
@@ -87,12 +88,12 @@ def determinant(diagonals: Array, signs: Array, *, as_logarithm: bool) -> list[A
 
 def _describe(array: Array, inner_axes: int) -> kernels.Stack:
     count = math.prod(array.shape[:-inner_axes])
-    return kernels.Stack(array._storage.block.context, array.dtype, count, array.shape[-1])
+    return kernels.Stack(context_of(array), array.dtype, count, array.shape[-1])
 
 
 def _strided(array: Array, inner_axes: int) -> kernels.Strided:
     flat = array.reshape(-1, *array.shape[-inner_axes:])
-    return kernels.Strided(resident(flat), flat._layout.offset, flat._layout.strides)
+    return kernels.Strided(resident(flat), layout_of(flat).offset, layout_of(flat).strides)
 
 
 def _result(stack: kernels.Stack, buffer: Buffer, shape: Shape, dtype: DType) -> Array:

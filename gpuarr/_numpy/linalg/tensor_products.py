@@ -10,6 +10,7 @@ import numpy as np
 from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 
 from ..._core import dtypes
+from ..._core.access import with_access
 from ..._core.array import SCALAR, Array
 from ..._core.operations import as_arrays
 from ..._kernels.types import DType, value_dtype
@@ -114,7 +115,7 @@ def common_dtype(arrays: Sequence[Array]) -> DType:
 def finished(result: Array, dtype: DType) -> Array:
     """A newly computed result in `dtype`; where NumPy returns a scalar, it acts as one."""
     result = astype(result, dtype, copy=False)
-    return result if result.ndim else Array(result._storage, result._layout, SCALAR)
+    return result if result.ndim else with_access(result, SCALAR)
 
 
 def _paired_axes(axes: Any, ndim_a: int, ndim_b: int) -> tuple[list[int], list[int]]:

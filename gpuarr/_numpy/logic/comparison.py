@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..._core import dtypes
+from ..._core.access import context_of
 from ..._core.array import Array
 from ..._core.layout import broadcast_shapes
 from ..._core.operations import as_array, as_arrays, as_operands
@@ -26,7 +27,7 @@ def isclose(a: Any, b: Any, rtol: Any = 1e-05, atol: Any = 1e-08, equal_nan: boo
     )
     reference: Any = y
     if isinstance(y, Array) and y.dtype.kind not in "fc":
-        reference = y.astype(dtypes.chosen(None, float, y._storage.block.context))
+        reference = y.astype(dtypes.chosen(None, float, context_of(y)))
     elif isinstance(y, int | np.integer | np.bool):
         reference = y * 1.0
     is_near = absolute(subtract(x, reference)) <= atol + rtol * abs(reference)

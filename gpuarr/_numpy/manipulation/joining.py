@@ -12,11 +12,12 @@ from numpy.lib.array_utils import normalize_axis_index
 from numpy.typing import DTypeLike
 
 from ..._core import dtypes
+from ..._core.access import context_of, layout_of
 from ..._core.array import Array
+from ..._core.assignment import assign
 from ..._core.layout import Order, Shape, c_order, dense
 from ..._core.operations import as_array, as_arrays, uninitialised
 from ..data_types.casting import check_cast
-from ..indexing.subscripts import assign
 from ..ufuncs.ufunc import as_output, deliver
 from .shapes import along, expand_dims, ravel, reshape
 
@@ -42,7 +43,7 @@ def concat(
         if dtype is not None:
             raise TypeError("concatenate takes out= or dtype=, but not both")
         dtype = out.dtype
-    context = parts[0]._storage.block.context
+    context = context_of(parts[0])
     target = dtypes.chosen(dtype, np.result_type(*(part.dtype for part in parts)), context)
 
     result = uninitialised(context, dense(shape, target, _common_order(parts)))
@@ -187,7 +188,7 @@ def _joined_shape(parts: Sequence[Array], axis: int) -> Shape:
 
 
 def _common_order(parts: Sequence[Array]) -> Order:
-    orders = {part._layout.order for part in parts}
+    orders = {layout_of(part).order for part in parts}
     return orders.pop() if len(orders) == 1 else c_order(parts[0].ndim)
 
 

@@ -11,6 +11,15 @@ from numpy.typing import DTypeLike, NDArray
 
 from ..._core import dtypes
 from ..._core import layout as layouts
+from ..._core.access import (
+    are_views,
+    context_of,
+    is_read_only,
+    layout_of,
+    set_access,
+    view_of,
+    with_access,
+)
 from ..._core.array import READ_ONLY, Array
 from ..._core.write import check_writable
 from .shapes import reshape
@@ -29,13 +38,13 @@ class Flags:
 
     @property
     def c_contiguous(self) -> bool:
-        return self._array._layout.is_dense(layouts.c_order(self._array.ndim))
+        return layout_of(self._array).is_dense(layouts.c_order(self._array.ndim))
 
     contiguous = c_contiguous
 
     @property
     def f_contiguous(self) -> bool:
-        return self._array._layout.is_dense(layouts.c_order(self._array.ndim)[::-1])
+        return layout_of(self._array).is_dense(layouts.c_order(self._array.ndim)[::-1])
 
     @property
     def forc(self) -> bool:
@@ -43,12 +52,12 @@ class Flags:
 
     @property
     def writeable(self) -> bool:
-        return self._array._access != READ_ONLY
+        return not is_read_only(self._array)
 
     @writeable.setter
     def writeable(self, value: bool) -> None:
         if not value:
-            self._array._access = READ_ONLY
+            set_access(self._array, READ_ONLY)
         elif not self.writeable:  # It may overlap itself, which no write allows for.
             raise ValueError("A read-only array cannot be made writeable. Write to a copy().")
 
@@ -85,13 +94,13 @@ class Flat:
 
     def __getitem__(self, key: Any) -> Array:
         part = reshape(self._array, -1)[key]
-        return part.copy() if part._storage is self._array._storage else part
+        return part.copy() if are_views(part, self._array) else part
 
     def __setitem__(self, key: Any, value: Any) -> None:
         check_writable(self._array)
         vector = reshape(self._array, -1)
         vector[key] = value
-        if vector._storage is not self._array._storage:
+        if not are_views(vector, self._array):
             self._array[...] = reshape(vector, self._array.shape)
 
     __eq__, __ne__ = _comparison(operator.eq), _comparison(operator.ne)
@@ -100,32 +109,32 @@ class Flat:
 
 
 def view(array: Array, dtype: DTypeLike | None) -> Array:
-    old = array._layout
-    new = old.dtype if dtype is None else dtypes.requested(dtype, array._storage.block.context)
+    old = layout_of(array)
+    new = old.dtype if dtype is None else dtypes.requested(dtype, context_of(array))
     if dtype is not None and not np.dtype(dtype).isnative:
         raise TypeError(
             f"A device array cannot be viewed as {np.dtype(dtype)}: bytes are not swapped."
         )
     if new == old.dtype:
-        return array._view(old)
+        return view_of(array, old)
     # Kernels rely on every bool being the byte 0 or 1, so no other byte may get into one.
     if new.kind == "b":
         raise TypeError(f"{old.dtype} cannot be viewed as bool. Use x.astype(bool).")
     layout = layouts.reinterpret(old, new)
-    return Array(array._storage, layout, READ_ONLY) if old.dtype == bool else array._view(layout)
+    return with_access(array, READ_ONLY, layout) if old.dtype == bool else view_of(array, layout)
 
 
 def may_share_memory(a: Any, b: Any, /) -> bool:
     """Whether two arrays are views of the same data with overlapping bounds."""
-    return _are_related(a, b) and layouts.may_overlap(a._layout, b._layout)
+    return _are_related(a, b) and layouts.may_overlap(layout_of(a), layout_of(b))
 
 
 def shares_memory(a: Any, b: Any, /) -> bool:
     """Whether a write to an element of one array can change the other."""
-    return _are_related(a, b) and layouts.overlap(a._layout, b._layout)
+    return _are_related(a, b) and layouts.overlap(layout_of(a), layout_of(b))
 
 
 def _are_related(a: Any, b: Any) -> bool:
     if not isinstance(a, Array) and not isinstance(b, Array):
         raise TypeError("Neither is a gpuarr array. Use NumPy's function of the same name.")
-    return isinstance(a, Array) and isinstance(b, Array) and a._storage is b._storage
+    return isinstance(a, Array) and isinstance(b, Array) and are_views(a, b)

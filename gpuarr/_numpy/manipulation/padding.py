@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..._core import dtypes
+from ..._core.access import context_of
 from ..._core.array import Array
 from ..._core.operations import as_array
 from ..creation.arrays import empty_like
@@ -92,7 +93,7 @@ def _edge(border: Array, core: Array, _: None) -> None:
 
 
 def _linear_ramp(border: Array, core: Array, end: Any) -> None:
-    context, width = core._storage.block.context, len(border)
+    context, width = context_of(core), len(border)
     working = dtypes.chosen(None, np.result_type(core.dtype, np.float64), context)
     steps = arange(width - 1, -1, -1, device=core.device).reshape(-1, *[1] * (core.ndim - 1))
     ramp = steps.astype(working) * ((core[-1:].astype(working) - end) / width) + end

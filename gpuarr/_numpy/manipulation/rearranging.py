@@ -13,6 +13,7 @@ import numpy as np
 from numpy.lib.array_utils import normalize_axis_tuple
 from numpy.typing import DTypeLike
 
+from ..._core.access import layout_of, with_access
 from ..._core.array import READ_ONLY, Array
 from ..._core.layout import dense, make_layout, named_order
 from ..._core.operations import as_array, as_arrays
@@ -159,11 +160,11 @@ def sliding_window_view(
     )
     if len(window) != len(axes):
         raise ValueError(f"window_shape {window} must have one length for each of the axes {axes}")
-    layout, places = array._layout, list(array.shape)
+    layout, places = layout_of(array), list(array.shape)
     for d, length in zip(axes, window, strict=True):
         if length > places[d]:
             raise ValueError("window shape cannot be larger than input array shape")
         places[d] -= length - 1
     strides = [*layout.strides, *(layout.strides[d] for d in axes)]
     windows = make_layout((*places, *window), strides, layout.offset, layout.dtype)
-    return Array(array._storage, windows, READ_ONLY)
+    return with_access(array, READ_ONLY, windows)

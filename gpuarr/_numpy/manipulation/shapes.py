@@ -9,10 +9,11 @@ from typing import Any
 from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 
 from ..._core import layout as layouts
+from ..._core.access import block_of, layout_of, view_of, with_access
 from ..._core.array import READ_ONLY, Array
+from ..._core.assignment import converted
 from ..._core.operations import as_array, as_arrays
 from ..creation.arrays import ShapeLike, as_shape, checked_shape
-from ..data_types.casting import converted
 
 Axes = int | Sequence[int]
 
@@ -23,12 +24,12 @@ def reshape(x: Any, /, shape: ShapeLike, order: str = "C", *, copy: bool | None 
     sizes = _fill_in_unknown(as_shape(shape), array.size)
     if _reads_in_fortran_order(array, order):
         return reshape(array.T, sizes[::-1], copy=copy).T
-    layout = None if copy else layouts.reshape(array._layout, sizes)
+    layout = None if copy else layouts.reshape(layout_of(array), sizes)
     if layout is not None:
-        block = array._storage.block
-        if block.recipe is not None and layout is not array._layout:
+        block = block_of(array)
+        if block.recipe is not None and layout is not layout_of(array):
             block.context.check_size(block.nbytes)  # No reduction can take in a view of a recipe.
-        return array._view(layout)
+        return view_of(array, layout)
     if copy is False:
         raise ValueError("Unable to avoid a copy while reshaping; use copy=None.")
     return reshape(converted(array, array.dtype, layouts.c_order(array.ndim)), sizes)
@@ -37,8 +38,8 @@ def reshape(x: Any, /, shape: ShapeLike, order: str = "C", *, copy: bool | None 
 def ravel(x: Any, /, order: str = "C") -> Array:
     """The elements as a contiguous vector: a view if they already are one, else a copy."""
     array = as_array(x)
-    in_order = transpose(array, layouts.named_order(order, array.ndim, array._layout))
-    is_contiguous = in_order._layout.is_dense(layouts.c_order(array.ndim))
+    in_order = transpose(array, layouts.named_order(order, array.ndim, layout_of(array)))
+    is_contiguous = layout_of(in_order).is_dense(layouts.c_order(array.ndim))
     return reshape(in_order, -1, copy=not is_contiguous)
 
 
@@ -49,7 +50,7 @@ def transpose(x: Any, /, axes: Sequence[int] | None = None) -> Array:
         order = layouts.c_order(array.ndim)[::-1]
     elif len(order := normalize_axis_tuple(axes, array.ndim, "axes")) != array.ndim:
         raise ValueError(f"axes {axes} don't match an array of {array.ndim} dimensions")
-    return array._view(layouts.select_axes(array._layout, order))
+    return view_of(array, layouts.select_axes(layout_of(array), order))
 
 
 permute_dims = transpose
@@ -100,7 +101,7 @@ def squeeze(x: Any, /, axis: Axes | None = None) -> Array:
     if not set(dropped) <= set(ones):
         raise ValueError("cannot select an axis to squeeze out which has size not equal to one")
     kept = (d for d in range(array.ndim) if d not in dropped)
-    return array._view(layouts.select_axes(array._layout, kept))
+    return view_of(array, layouts.select_axes(layout_of(array), kept))
 
 
 def flip(x: Any, /, axis: Axes | None = None) -> Array:
@@ -113,7 +114,7 @@ def flip(x: Any, /, axis: Axes | None = None) -> Array:
 def broadcast_to(x: Any, /, shape: ShapeLike) -> Array:
     """A read-only view."""
     array = as_array(x)
-    return Array(array._storage, layouts.broadcast(array._layout, checked_shape(shape)), READ_ONLY)
+    return with_access(array, READ_ONLY, layouts.broadcast(layout_of(array), checked_shape(shape)))
 
 
 def broadcast_arrays(*arrays: Any) -> tuple[Array, ...]:
@@ -135,7 +136,7 @@ def along(array: Array, axis: int, part: slice) -> Array:
 
 def _reads_in_fortran_order(array: Array, order: str) -> bool:
     if order.strip().upper() == "A":
-        return layouts.named_order("A", array.ndim, array._layout) != layouts.c_order(array.ndim)
+        return layouts.named_order("A", array.ndim, layout_of(array)) != layouts.c_order(array.ndim)
     return layouts.named_order(order, 2) == (1, 0)
 
 

@@ -9,6 +9,7 @@ from numpy.lib.array_utils import normalize_axis_index
 from numpy.typing import DTypeLike
 
 from ..._core import dtypes
+from ..._core.access import context_of
 from ..._core.array import Array
 from ..._core.operations import as_array
 from ..._core.scan import scan
@@ -77,7 +78,7 @@ def accumulate(
     if not array.ndim:
         raise TypeError("cannot accumulate on a scalar")
     axis = normalize_axis_index(axis, array.ndim)
-    asked = None if dtype is None else dtypes.requested(dtype, array._storage.block.context)
+    asked = None if dtype is None else dtypes.requested(dtype, context_of(array))
     target = ufunc._reduced_dtype(array.dtype, asked)
     array, working = array.astype(target, copy=False), value_dtype(target)
     result = scan(array, axis, name, working, gap)

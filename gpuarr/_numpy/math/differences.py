@@ -9,6 +9,7 @@ import numpy as np
 from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 
 from ..._core import dtypes
+from ..._core.access import context_of
 from ..._core.array import Array
 from ..._core.operations import as_array, as_arrays
 from ..creation.arrays import empty_like
@@ -79,7 +80,7 @@ def trapezoid(y: Any, x: Any = None, dx: Any = 1.0, axis: int = -1) -> Array:
 def _as_inexact(array: Array) -> Array:
     if array.dtype.kind in "fc":
         return array
-    return array.astype(dtypes.chosen(None, float, array._storage.block.context))
+    return array.astype(dtypes.chosen(None, float, context_of(array)))
 
 
 def _differentiate(out: Array, values: Array, spacing: Any, edge_order: int) -> None:

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from ..._core.access import layout_of, view_of, with_access
 from ..._core.array import READ_ONLY, Array
 from ..._core.layout import complex_part
 from ..._core.operations import Operation, as_array, as_operands
@@ -41,7 +42,7 @@ def _simplify_power(
     """As in NumPy, the exponents 2, 0.5 and -1 mean square, sqrt and reciprocal."""
     base, exponent = operands
     is_square = type(exponent) is int and exponent == 2 and operation is power._operation
-    if is_square and type(base) is Array and base._layout.dtype.kind != "b":
+    if is_square and type(base) is Array and layout_of(base).dtype.kind != "b":
         return square._operation, (base,)  # So common that it is worth answering first.
     if type(base) is not Array or type(exponent) not in (int, float):
         base, exponent = operands = as_operands(operands)
@@ -168,16 +169,16 @@ def divmod(x1: Any, x2: Any, /) -> tuple[Array, Array]:
 def real(x: Any, /) -> Array:
     """A view of the real parts."""
     array = as_array(x)
-    return array._view(complex_part(array._layout, 0)) if array.dtype.kind == "c" else array
+    return view_of(array, complex_part(layout_of(array), 0)) if array.dtype.kind == "c" else array
 
 
 def imag(x: Any, /) -> Array:
     """A view of the imaginary parts; for a real array, read-only zeros."""
     array = as_array(x)
     if array.dtype.kind == "c":
-        return array._view(complex_part(array._layout, 1))
+        return view_of(array, complex_part(layout_of(array), 1))
     zeros = zeros_like(array)
-    return Array(zeros._storage, zeros._layout, READ_ONLY)
+    return with_access(zeros, READ_ONLY)
 
 
 def angle(z: Any, deg: bool = False) -> Array:

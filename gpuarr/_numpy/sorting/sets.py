@@ -8,6 +8,7 @@ import numpy as np
 from numpy.lib.array_utils import normalize_axis_index
 
 from ..._core import dtypes
+from ..._core.access import context_of
 from ..._core.array import Array
 from ..._core.operations import as_array, as_arrays
 from ..creation.arrays import empty_like, full_like, ones, zeros_like
@@ -134,7 +135,7 @@ def _search(elements: Array, candidates: Array) -> Array:
     common = np.result_type(elements.dtype, candidates.dtype)
     if common.kind == "f" and {elements.dtype.kind, candidates.dtype.kind} == {"i", "u"}:
         common = np.dtype(np.uint64)  # A float would round them. The last step tells signs apart.
-    common = dtypes.chosen(None, common, elements._storage.block.context)
+    common = dtypes.chosen(None, common, context_of(elements))
     ordered = sort(candidates.astype(common, copy=False), axis=None)
     places = searchsorted(ordered, elements.astype(common, copy=False))
     nearest = take(ordered, minimum(places, ordered.size - 1))

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._core import dtypes
+from ..._core.access import context_of, set_access
 from ..._core.array import SCALAR, Array
 from ..._core.operations import as_array
 from ..._kernels.types import DType, value_dtype
@@ -190,7 +191,7 @@ class _Samples:
         return value.astype(self._real_dtype(dtype) if on_device else dtype)
 
     def _real_dtype(self, dtype: DType) -> DType:
-        context = self._rows._storage.block.context
+        context = context_of(self._rows)
         return dtypes.chosen(None, dtype if dtype.kind in "fc" else np.float64, context)
 
     def _at(self, ranks: Any) -> Array:
@@ -210,7 +211,7 @@ class _Samples:
             values = where(isnan(largest), largest, values)
         result = values.T.reshape(q_shape + self._shape)
         if not result.ndim:
-            result._access = SCALAR
+            set_access(result, SCALAR)
         return result
 
 

@@ -11,6 +11,7 @@ from numpy.lib.array_utils import normalize_axis_index
 from numpy.typing import DTypeLike
 
 from ..._core import dtypes
+from ..._core.access import context_of
 from ..._core.array import Array
 from ..._core.operations import as_array, as_arrays
 from ..._core.reduce import reduce
@@ -201,7 +202,7 @@ class Sample(NamedTuple):
     ) -> Sample:
         axes = reduced_axes(array, axis)
         default = array.dtype if array.dtype.kind in "fc" else np.float64
-        target = dtypes.chosen(dtype, default, array._storage.block.context)
+        target = dtypes.chosen(dtype, default, context_of(array))
         if where is True:
             return cls(array, axes, target, keepdims, where, reduced_count(array, axes))
         mask = as_mask(where, array)

@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 
 from ..._core import dtypes, host
+from ..._core.access import are_views, context_of, layout_of
 from ..._core.array import Array
+from ..._core.assignment import warn_if_discarding_imaginary
 from ..._core.lookup import gather
 from ..._core.operations import as_arrays
 from ..._core.reduce import reduce
@@ -15,7 +17,6 @@ from ..._core.scatter import update
 from ..._core.write import check_writable
 from ..._kernels.indexing import UPDATE_CHUNK
 from ..._kernels.types import DType
-from ..data_types.casting import warn_if_discarding_imaginary
 from ..indexing.advanced import Key, fitted
 from ..indexing.index_arrays import Index, Picked
 from ..manipulation.shapes import broadcast_to
@@ -37,7 +38,7 @@ def apply_at(ufunc: Ufunc, target: Array, key: Any, value: Any) -> None:
     check_writable(target)
     picked = Key(target, key).picked()
     operands = [] if value is None else [_operand(target, value, picked.shape)]
-    has_float64 = target._storage.block.context.capabilities.has_float64
+    has_float64 = context_of(target).capabilities.has_float64
     given = ufunc._operation.resolve(target.dtype, *(each.dtype for each in operands))
     loop = tuple([dtypes.narrowed(dtype, has_float64) for dtype in given])
     if (
@@ -56,7 +57,7 @@ def apply_at(ufunc: Ufunc, target: Array, key: Any, value: Any) -> None:
 
     operand = None
     if operands:
-        operand = operands[0].astype(loop[1], copy=operands[0]._storage is target._storage)
+        operand = operands[0].astype(loop[1], copy=are_views(operands[0], target))
         operand = broadcast_to(operand, picked.shape).reshape(-1)
     update_in_turn(picked.array, offsets.ravel(), name, loop, operand)
 
@@ -66,8 +67,8 @@ def update_in_turn(
 ) -> None:
     """A CPU goes through the offsets. A GPU sorts them, to take different ones side by side."""
     totals = None
-    if not target._storage.block.context.capabilities.cpu_kernels:
-        highest = target._layout.byte_range[1] // target.itemsize
+    if not context_of(target).capabilities.cpu_kernels:
+        highest = layout_of(target).byte_range[1] // target.itemsize
         order = argsort(offsets.astype(np.min_scalar_type(highest)), stable=True)
         offsets = gather(offsets, order)
         if operand is not None:
@@ -80,7 +81,7 @@ def update_in_turn(
 
 def _check_repeats(offsets: Array, each_turn: int) -> None:
     """One item loops over all equal `offsets`, which are sorted."""
-    device = offsets._storage.block.context.capabilities
+    device = context_of(offsets).capabilities
     if device.most_loop_turns is None:
         return
     most = device.most_loop_turns * each_turn
@@ -107,7 +108,7 @@ def _operand(target: Array, value: Any, shape: tuple[int, ...]) -> Array:
         value, Array | np.ndarray | np.generic
     ):  # Python floats ask for no precision.
         data = host.as_numpy(value)
-        value = data.astype(dtypes.chosen(None, data.dtype, target._storage.block.context))
+        value = data.astype(dtypes.chosen(None, data.dtype, context_of(target)))
     operand = fitted(as_arrays(target, value)[1], shape)
     assert isinstance(operand, Array)
     return operand

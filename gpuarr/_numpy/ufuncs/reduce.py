@@ -10,6 +10,7 @@ from numpy.lib.array_utils import normalize_axis_tuple
 from numpy.typing import DTypeLike
 
 from ..._core import dtypes
+from ..._core.access import context_of, layout_of, with_access
 from ..._core.array import SCALAR, WRITABLE, Array
 from ..._core.host import as_numpy
 from ..._core.layout import broadcast
@@ -39,7 +40,7 @@ def reduce_by(
 ) -> Array:
     """`ufunc.reduce`, in the dtype that NumPy picks."""
     axes = reduced_axes(array, axis)
-    context = array._storage.block.context
+    context = context_of(array)
     asked = None if dtype is None else dtypes.requested(dtype, context)
     target = dtypes.chosen(None, ufunc._reduced_dtype(array.dtype, asked), context)
     if asked is not None:
@@ -76,13 +77,13 @@ def as_mask(where: Any, array: Array) -> Array:
     _, mask = as_arrays(array, where)
     if mask.dtype != bool:
         raise TypeError(f"where= must be boolean, not {mask.dtype}")
-    return Array(mask._storage, broadcast(mask._layout, array.shape))
+    return with_access(mask, WRITABLE, broadcast(layout_of(mask), array.shape))
 
 
 def without_elements(array: Array, axes: Axes, value: np.generic, keepdims: bool) -> Array:
     """The reduction of an empty array, filled with `value`."""
-    layout = reduced_layout(array._layout, axes, value.dtype, keepdims)
-    context = array._storage.block.context
+    layout = reduced_layout(layout_of(array), axes, value.dtype, keepdims)
+    context = context_of(array)
     return deferred(context, constant(value), layout, WRITABLE if layout.shape else SCALAR)
 
 

@@ -10,7 +10,9 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from ..._core import dtypes
+from ..._core.access import context_of, layout_of
 from ..._core.array import Array
+from ..._core.assignment import assign
 from ..._core.operations import (
     Operation,
     apply,
@@ -24,7 +26,6 @@ from ..._core.write import write
 from ..._kernels.types import DType
 from ..data_types.casting import astype, check_cast
 from ..indexing.selection import WHERE
-from ..indexing.subscripts import assign
 
 Rewrite: TypeAlias = Callable[[Operation, Sequence[Any]], tuple[Operation, Sequence[Any]]]
 """Replaces a call by the one that gives NumPy's answer, or raises as NumPy does."""
@@ -147,9 +148,9 @@ class Ufunc:
             result = apply(operation, *as_operands(operands, out))
             check_cast(result.dtype, out.dtype, f"the result of {self.__name__}", casting)
             operation, operands = WHERE, (where, astype(result, out.dtype, copy=False), out)
-        context = out._storage.block.context
+        context = context_of(out)
         with context.lock:
-            node, layout = express(context, operation, operands, out._layout.shape)
+            node, layout = express(context, operation, operands, layout_of(out).shape)
             if layout.dtype != out.dtype:
                 check_cast(layout.dtype, out.dtype, f"the result of {self.__name__}", casting)
             write(out, node)
