@@ -1,43 +1,9 @@
 """Discrete Fourier transforms of any length; see docs/fft.md."""
 
-from ._numpy.fft.transforms import (
-    fft,
-    fft2,
-    fftfreq,
-    fftn,
-    fftshift,
-    hfft,
-    ifft,
-    ifft2,
-    ifftn,
-    ifftshift,
-    ihfft,
-    irfft,
-    irfft2,
-    irfftn,
-    rfft,
-    rfft2,
-    rfftfreq,
-    rfftn,
-)
+import typing as _typing
 
-__all__ = [
-    "fft",
-    "fft2",
-    "fftfreq",
-    "fftn",
-    "fftshift",
-    "hfft",
-    "ifft",
-    "ifft2",
-    "ifftn",
-    "ifftshift",
-    "ihfft",
-    "irfft",
-    "irfft2",
-    "irfftn",
-    "rfft",
-    "rfft2",
-    "rfftfreq",
-    "rfftn",
-]
+from ._numpy.fft.submodule_exports import *
+from ._numpy.namespaces import public_names as _public_names
+
+if not _typing.TYPE_CHECKING:
+    __all__ = _public_names(globals())

@@ -1,5 +1,9 @@
 """Random arrays that are the same on every device; see docs/random.md."""
 
-from ._numpy.random.generator import Generator, default_rng
+import typing as _typing
 
-__all__ = ["Generator", "default_rng"]
+from ._numpy.namespaces import public_names as _public_names
+from ._numpy.random.submodule_exports import *
+
+if not _typing.TYPE_CHECKING:
+    __all__ = _public_names(globals())

@@ -1,0 +1,6 @@
+"""The names that this package gives to `gpuarr`."""
+# mypy: implicit-reexport
+
+from .einsum import einsum
+from .matmul import gemm, matmul
+from .tensor_products import dot, inner, kron, outer, tensordot, vdot, vecdot

@@ -1,0 +1,4 @@
+"""The names that this package gives to `gpuarr.random`."""
+# mypy: implicit-reexport
+
+from .generator import Generator, default_rng
