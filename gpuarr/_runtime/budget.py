@@ -8,18 +8,16 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING
+from typing import Any
 
 from . import settings
 from .errors import SettingError
 
-if TYPE_CHECKING:
-    from .context import Context
-
 SETTING = "GPUARR_MEMORY_LIMIT"
 
-reclaimers: list[Callable[[Context], None]] = []
-"""What the layers above can do to free memory. They run before an allocation is given up."""
+reclaimers: list[Callable[[Any], None]] = []
+"""Functions of the layers above that free memory in a `Context`. They run before an allocation
+fails."""
 
 _LIMIT = re.compile(r"((?:\d+\.?\d*|\.\d+)(?:e\+?\d{1,2})?)\s*(?:(%)|(?:([kmgt])(i?))?b?)")
 

@@ -8,7 +8,7 @@ import threading
 import time
 import weakref
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pyopencl as cl
@@ -16,15 +16,12 @@ from numpy.typing import NDArray
 
 from . import fork, pinned, profile, settings, sources
 from .capabilities import Capabilities
-from .drivers import other_caches
 from .errors import translate
 from .memory import Memory
+from .owner import Buffer as Buffer
 from .programs import BinaryEdit, Kernel, build_kernel
 from .records import RecordKind
 from .stopwatch import Stopwatch
-
-Buffer: TypeAlias = Any
-"""Device memory. It returns to the pool with its last reference."""
 
 _QUEUE_DEPTH = 512
 """The host runs at most twice this many launches ahead, which bounds the driver's memory."""
@@ -58,7 +55,6 @@ class Context:
         if fork.is_cut_off:
             fork.cut_off(self)
             return
-        other_caches.bypass_pyopencl_cache()
         try:
             self.cl_context = cl.Context([handle]) if queue is None else queue.context
             # A reference of our own outlives a `with` block of the user's queue object.

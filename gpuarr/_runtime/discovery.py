@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import os
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -12,7 +11,7 @@ import pyopencl as cl
 
 from . import fork
 from .capabilities import Capabilities, describe, obstacle
-from .drivers import other_caches
+from .drivers import pocl_folder
 
 _QUERIES = (
     "name",
@@ -58,11 +57,8 @@ class Found:
 
 def discover() -> list[Found]:
     """Every device of every platform, in the loader's order."""
-    # PoCL otherwise compiles each kernel again for small and for large grids, at launch, and
-    # leaves those builds out of the binaries that we cache.
-    os.environ.setdefault("POCL_WORK_GROUP_SPECIALIZATION", "0")
     fork.start_drivers()
-    with other_caches.pocl_folder():
+    with pocl_folder.in_use():
         return [found for each in _or_none(cl.get_platforms) for found in _devices_of(each)]
 
 

@@ -13,7 +13,7 @@ from typing import Any
 
 from . import fork
 from .context import Context, by_queue
-from .drivers import other_caches
+from .drivers import pocl_folder
 
 _PATIENCE = 1.0
 """Seconds that a fork waits for a thread to finish an operation."""
@@ -44,7 +44,7 @@ def shut_down() -> None:
         lock, context.lock = context.lock, closed
         with lock:
             _drain(context)
-    other_caches.remove_pocl_folder()
+    pocl_folder.remove()
 
 
 def _drain(context: Context) -> None:

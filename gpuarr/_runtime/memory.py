@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import weakref
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pyopencl as cl
 from pyopencl.tools import ImmediateAllocator, MemoryPool
@@ -12,9 +12,7 @@ from . import budget, host_memory, settings
 from .budget import MemoryUse
 from .errors import OutOfMemoryError
 from .figures import byte_count
-
-if TYPE_CHECKING:
-    from .context import Buffer, Context
+from .owner import Buffer, Owner
 
 _SIZES_REMEMBERED = 1024
 _ASK_HOST_EVERY = 16 << 20
@@ -39,7 +37,7 @@ class Memory:
     Only such a request is checked and counted, so reuse costs next to nothing.
     """
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Owner) -> None:
         self._context = context
         self._device = device = context.capabilities
         # The immediate allocator reports exhaustion here, not at some later launch.

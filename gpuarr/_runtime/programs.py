@@ -5,19 +5,17 @@ from __future__ import annotations
 import contextlib
 import time
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pyopencl as cl
 
 from . import cache, fork, profile
-from .drivers import other_caches, pocl_header
+from .build_log import locate_messages
+from .drivers import pocl_binary, pocl_folder, pocl_header, pyopencl_private
 from .errors import BuildError, is_about_the_device, translated
+from .owner import Owner
 from .records import Grid
-from .user_source import locate_messages
-
-if TYPE_CHECKING:
-    from .context import Context
 
 BinaryEdit = Callable[[bytes], bytes]
 Describe = Callable[[Sequence[object]], tuple[str, int]]
@@ -34,7 +32,7 @@ class Kernel:
 
     __slots__ = ("_context", "_describe", "_handle", "_is_typed", "name")
 
-    def __init__(self, context: Context, handle: Any, name: str) -> None:
+    def __init__(self, context: Owner, handle: Any, name: str) -> None:
         self._context = context
         self._handle = handle
         self._is_typed = False
@@ -87,9 +85,9 @@ class Kernel:
     def _set_types(self, arguments: Sequence[object]) -> None:
         """Left to guess an argument's kind, pyopencl takes 18 us for each."""
         if not hasattr(self._handle, "_has_types"):  # Described copies share the handle.
-            self._handle.set_scalar_arg_dtypes(
-                [_BY_VALUE if isinstance(a, np.generic | bytes) else None for a in arguments]
-            )
+            types = [_BY_VALUE if isinstance(a, np.generic | bytes) else None for a in arguments]
+            with pyopencl_private.no_invoker_cache():
+                self._handle.set_scalar_arg_dtypes(types)
             self._handle._has_types = True
         self._is_typed = True
 
@@ -103,7 +101,7 @@ class Kernel:
 fork.leak_in_child(Kernel, "_handle")
 
 
-def build_kernel(context: Context, name: str, source: str, edit: BinaryEdit | None) -> Kernel:
+def build_kernel(context: Owner, name: str, source: str, edit: BinaryEdit | None) -> Kernel:
     """Load a program's binary from the disk cache, or compile the program and store it."""
     options = default_options(context)
     key = "\n".join((context.capabilities.fingerprint, *options, source))
@@ -120,56 +118,57 @@ def build_kernel(context: Context, name: str, source: str, edit: BinaryEdit | No
         binary = handle.program.get_info(cl.program_info.BINARIES)[0]
     if edit is not None:
         binary = edit(binary)
+    if edit is not None or must_reload(binary):
         handle = _build(context, name, binary, options)
     cache.write(key, binary)
     profile.record("build", name, seconds=time.perf_counter() - start)
     return Kernel(context, handle, name)
 
 
-def default_options(context: Context) -> list[str]:
+def must_reload(binary: bytes) -> bool:
+    """Whether a program that was just compiled should be replaced by one made from its binary."""
+    return pocl_binary.without_bitcode(binary) is not binary
+
+
+def default_options(context: Owner) -> list[str]:
     exact = context.capabilities.exact_divide_sqrt
     return ["-w", "-cl-fp32-correctly-rounded-divide-sqrt"] if exact else ["-w"]
 
 
-def _build_source(context: Context, name: str, source: str, options: list[str]) -> Any:
+def _build_source(context: Owner, name: str, source: str, options: list[str]) -> Any:
     if quicker := pocl_header.with_declarations(context.capabilities, source):
         with contextlib.suppress(BuildError):  # The plain build says what is wrong, if anything.
             return _build(context, name, quicker, [*options, pocl_header.OPTION])
     return _build(context, name, source, options)
 
 
-def _build(context: Context, name: str, code: str | bytes, options: list[str]) -> Any:
+def _build(context: Owner, name: str, code: str | bytes, options: list[str]) -> Any:
     return kernel_handle(context, compile_program(context, name, code, options), name)
 
 
-def compile_program(context: Context, name: str, code: str | bytes, options: list[str]) -> Any:
-    # pyopencl's `Program` adds a second cache and turns every build log into a warning.
-    program: Any = None
-    other_caches.restore_pocl_folder()
+def compile_program(context: Owner, name: str, code: str | bytes, options: list[str]) -> Any:
+    pocl_folder.restore()
+    if isinstance(code, bytes):
+        code = pocl_binary.without_bitcode(code)
+    build = pyopencl_private.Build(context.cl_context, context.handle, code)
     try:
-        if isinstance(code, bytes):
-            program = cl._cl._Program(context.cl_context, [context.handle], [code])
-        else:
-            program = cl._cl._Program(context.cl_context, code)
-        program._build(options=" ".join(options).encode(), devices=[context.handle])
-        return program
+        return build.run(options)
     except cl.Error as error:
         text = code if isinstance(code, str) else ""
-        raise _build_error(context, name, program, error, text) from None
+        raise _build_error(context, name, build.program, error, text) from None
 
 
-def kernel_handle(context: Context, program: Any, name: str) -> Any:
+def kernel_handle(context: Owner, program: Any, name: str) -> Any:
     try:
-        handle: Any = cl.Kernel(program, name)
+        with pyopencl_private.no_invoker_cache():
+            handle: Any = cl.Kernel(program, name)
     except cl.Error as error:  # Apple reports some compiler errors only here.
         raise _build_error(context, name, program, error, "") from None
     handle._program = program  # Intel's CPU driver forgets a program that only a kernel holds.
     return handle
 
 
-def _build_error(
-    context: Context, name: str, program: Any, error: Exception, text: str
-) -> Exception:
+def _build_error(context: Owner, name: str, program: Any, error: Exception, text: str) -> Exception:
     log = ""
     with contextlib.suppress(cl.Error):
         log = program.get_build_info(context.handle, cl.program_build_info.LOG) if program else ""

@@ -15,7 +15,14 @@ import pyopencl as cl
 
 from . import cache, profile, sources
 from .errors import BuildError, is_about_the_device, translated
-from .programs import REFUSED_BINARY, Kernel, compile_program, default_options, kernel_handle
+from .programs import (
+    REFUSED_BINARY,
+    Kernel,
+    compile_program,
+    default_options,
+    kernel_handle,
+    must_reload,
+)
 from .signature import SCALAR_TYPES, Parameter, Signature, Space, built_in_type
 from .user_source import UserSource
 
@@ -83,6 +90,8 @@ def kernels_of(context: Context, source: UserSource) -> dict[str, UserKernel]:
         program = compile_program(context, source.name, source.text, options)
         described = json.dumps(_signatures(context, program, source, options)).encode()
         binary = program.get_info(cl.program_info.BINARIES)[0]
+        if must_reload(binary):
+            program = compile_program(context, source.name, binary, options)
     except BuildError as error:
         if source.options:  # Mesa does not name an option that it refuses.
             error.add_note(f"The options were: {' '.join(source.options)}")

@@ -26,11 +26,6 @@ _LOGICAL_LINE = re.compile(r"(?:\\\n|[^\n])*\n")
 _DIRECTIVE = re.compile(r"\s*#\s*(\w+)\s*(.*?)\s*$")
 _ONCE = re.compile(r"^[ \t]*#[ \t]*pragma[ \t]+once\b", re.M)
 _GUARD = re.compile(r"\s*#\s*(?:ifndef\s|if\s*!\s*defined[\s(])\s*(\w+)[\s)]*#\s*define\s+\1\b")
-_MARK = re.compile(r'#line (\d+) "(.*)"$')
-_WHOLE_TEXT = re.compile(
-    r"(?<![\w./\\-])(?:input\.cl|<kernel>|program_source|<program source>):(\d+)"
-)
-"""What compilers that ignore `#line` in their messages call the text."""
 
 
 class UserSource(NamedTuple):
@@ -76,27 +71,6 @@ def without_comments(text: str) -> str:
 
     plain = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
     return _LITERAL_OR_COMMENT.sub(blank, re.sub(r"\\[ \t]+\n", "\\\\\n", plain)) + "\n\n"
-
-
-def locate_messages(log: str, text: str) -> str:
-    """A compiler's log about `text`, with the user's files and lines, and the first line cited."""
-    places, code = [], {}
-    name, number = "", 1
-    for line in text.split("\n"):
-        places.append(f"{name}:{number}" if name else "")
-        if marked := _MARK.match(line):
-            name, number = re.sub(r"\\(.)", r"\1", marked[2]), int(marked[1])
-        else:
-            code[places[-1]] = line.strip()
-            number += 1
-
-    def relocate(match: re.Match[str]) -> str:
-        return "".join(places[int(match[1]) - 1 :][:1]) or match[0]
-
-    log = _WHOLE_TEXT.sub(relocate, log).strip()
-    cited = [place for place in code if place and f"{place}:" in log]
-    first = min(cited, key=lambda place: log.index(f"{place}:"), default=None)
-    return log if first is None or code[first] in log else f"{log}\n{first} is: {code[first]}"
 
 
 class _Expander:

@@ -18,7 +18,7 @@ from processes import python_output
 import gpuarr as ga
 from gpuarr._kernels.matmul import tiles, tuning_file
 from gpuarr._runtime import cache
-from gpuarr._runtime.drivers import other_caches
+from gpuarr._runtime.drivers import pocl_folder
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX's owners and modes")
 
@@ -150,12 +150,12 @@ def test_a_damaged_tuning_file_leaves_the_default_tiles(folder, content):
 
 def test_only_abandoned_folders_of_pocl_are_removed(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    monkeypatch.setattr(other_caches, "_pocl_folders", [])
-    in_use = other_caches._new_folder()
+    monkeypatch.setattr(pocl_folder, "_pocl_folders", [])
+    in_use = pocl_folder._new_folder()
     starting, abandoned = (tempfile.mkdtemp(prefix="gpuarr-pocl-") for _ in range(2))
     for path in (in_use, abandoned):
         os.utime(path, (0, 0))
-    new = other_caches._new_folder()
+    new = pocl_folder._new_folder()
     assert {str(each) for each in tmp_path.iterdir()} == {in_use, starting, new}
 
 

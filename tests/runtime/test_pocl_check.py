@@ -11,6 +11,7 @@ from processes import python_output
 import gpuarr as ga
 from gpuarr._runtime.capabilities import describe
 from gpuarr._runtime.drivers import pocl_check
+from gpuarr._runtime.trial import run as run_trial
 
 SQUARE_ROOTS = """
 import gpuarr as ga
@@ -89,7 +90,7 @@ def test_a_trial_that_dies_in_silence(trial):
 def test_a_kernel_that_is_skipped_fails_the_trial(monkeypatch):
     monkeypatch.setattr("gpuarr._runtime.programs.Kernel.launch", lambda *arguments: None)
     with pytest.raises(SystemExit, match="left its output unchanged"):
-        pocl_check.run_trial(ga.current_device()._capabilities.fingerprint)
+        run_trial(ga.current_device()._capabilities.fingerprint)
 
 
 def test_a_program_that_embeds_python_is_not_started_again(trial, monkeypatch, tmp_path):

@@ -14,15 +14,11 @@ import subprocess
 import sys
 import tempfile
 
-import numpy as np
-
 from .. import cache
 from ..capabilities import Capabilities
-from ..context import Context
-from ..discovery import discover
-from . import other_caches
+from . import pocl_folder
 
-_CHILD = f"import sys, {__name__} as check; check.run_trial(sys.argv[1])"
+_CHILD = "import sys, gpuarr._runtime.trial as trial; trial.run(sys.argv[1])"
 _LINKED_FILES = (
     "/usr/lib/gcc/*/*/libgcc.a",
     "/usr/lib64/gcc/*/*/libgcc.a",
@@ -43,7 +39,7 @@ def problem(device: Capabilities) -> str | None:
     python = _interpreter()
     if python is None or cache.read(key) is not None:
         return None
-    with tempfile.TemporaryDirectory(dir=other_caches.place_for_programs()) as empty:
+    with tempfile.TemporaryDirectory(dir=pocl_folder.place_for_programs()) as empty:
         # With empty caches, the child has to compile and link.
         changes = {
             "GPUARR_CACHE_DIR": empty,
@@ -97,16 +93,3 @@ def diagnose(output: str) -> str:
         "and the C library's development files: run `apt install gcc libc6-dev` or "
         f"`dnf install gcc`. If they are there, {_NEWER_POCL}"
     )
-
-
-def run_trial(fingerprint: str) -> None:
-    """The child's work. Exits with an error unless the kernel gives the right result."""
-    found = next(each for each in discover() if each.capabilities.fingerprint == fingerprint)
-    context = Context(found.handle, found.capabilities)
-    values = np.arange(4, dtype=np.int32)
-    buffer = context.allocate(values.nbytes)
-    context.upload(buffer, values)
-    context.kernel("add_one", ["trial.cl"], {}).launch((values.size,), (1,), [buffer])
-    context.download(values, buffer)
-    if values.tolist() != [1, 2, 3, 4]:
-        sys.exit("the kernel left its output unchanged")

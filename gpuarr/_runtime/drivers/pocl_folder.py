@@ -1,7 +1,7 @@
-"""Does without the disk caches of PoCL and pyopencl, which fail when they cannot be used.
+"""Gives PoCL a temporary folder in place of its disk cache.
 
-A damaged or full folder makes PoCL abort the process and pyopencl raise from SQLite, and neither
-ever removes anything. Our own cache already holds PoCL's finished binaries.
+A damaged or full cache makes PoCL abort the process, and it never removes anything. Our own cache
+already holds its finished binaries.
 """
 
 from __future__ import annotations
@@ -14,7 +14,6 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from typing import Any
 
 from .. import cache
 
@@ -28,31 +27,8 @@ _pocl_folders: list[str] = []
 """The one that this process has made, if it has."""
 
 
-class _NoCache:
-    """Making a kernel's caller takes pyopencl about as long as fetching it from SQLite."""
-
-    def __getitem__(self, key: object) -> object:
-        raise KeyError(key)
-
-    def store_if_not_present(self, key: object, value: object) -> None:
-        pass
-
-
-def bypass_pyopencl_cache() -> None:
-    """Only that of the kernels' callers: a user's own `pyopencl.Program` is cached as ever."""
-    import pyopencl
-
-    package: Any = pyopencl
-    was_off, package._PYOPENCL_NO_CACHE = package._PYOPENCL_NO_CACHE, True
-    try:
-        import pyopencl.invoker  # It would open the database.
-    finally:
-        package._PYOPENCL_NO_CACHE = was_off
-    package.invoker.invoker_cache = _NoCache()
-
-
 @contextlib.contextmanager
-def pocl_folder() -> Iterator[None]:
+def in_use() -> Iterator[None]:
     """A PoCL that starts in this block works in a folder that lasts as long as the process.
 
     A usable folder that the user has chosen is left to it.
@@ -71,14 +47,14 @@ def pocl_folder() -> Iterator[None]:
             os.environ[_POCL_SETTING] = chosen
 
 
-def restore_pocl_folder() -> None:
+def restore() -> None:
     """A cleaner of temporary files may have removed it, or our own handler at exit."""
     for folder in _pocl_folders:
         with contextlib.suppress(OSError):
             os.mkdir(folder, 0o700)
 
 
-def remove_pocl_folder() -> None:
+def remove() -> None:
     for folder in _pocl_folders:
         shutil.rmtree(folder, ignore_errors=True)
 

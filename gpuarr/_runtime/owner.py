@@ -1,0 +1,36 @@
+"""What the parts of a `Context` need from it, so that they do not have to import it."""
+
+from __future__ import annotations
+
+import threading
+from typing import Any, Protocol, TypeAlias
+
+from .capabilities import Capabilities
+from .stopwatch import Stopwatch
+
+Buffer: TypeAlias = Any
+"""Device memory. It returns to the pool with its last reference."""
+
+
+class _Pool(Protocol):
+    def gives_way(self, error: Any) -> bool: ...
+
+
+class Owner(Protocol):
+    """The `Context` that a kernel or a memory pool belongs to. Its members are described there."""
+
+    handle: Any
+    capabilities: Capabilities
+    lock: threading.RLock
+    cl_context: Any
+    queue: Any
+
+    @property
+    def memory(self) -> _Pool: ...
+    @property
+    def stopwatch(self) -> Stopwatch: ...
+    def translate(self, error: Exception) -> Exception: ...
+    def enqueued(self, event: Any) -> None: ...
+    def flush(self) -> Any: ...
+    def finish(self) -> None: ...
+    def is_done(self, event: Any) -> bool: ...
