@@ -16,7 +16,7 @@ from .._core.write import write
 from .._kernels import user_function
 from .._kernels.types import DType
 from .._numpy.data_types.casting import check_cast
-from .._numpy.ufuncs.ufunc import as_output
+from .._numpy.ufuncs.output import as_output
 from .._runtime.errors import BuildError
 from .._runtime.signature import SCALAR_TYPES
 from .._runtime.user_source import without_comments

@@ -21,7 +21,7 @@ from ..creation.ranges import arange
 from ..indexing.selection import where
 from ..manipulation.rearranging import roll
 from ..math.elementwise import conj
-from ..ufuncs.ufunc import deliver
+from ..ufuncs.output import deliver
 from .along_axis import complex_to_complex, complex_to_real, real_to_complex, with_length
 
 _Ints: TypeAlias = Sequence[int] | None

@@ -15,7 +15,7 @@ from ..._core.scan import scan
 from ..._core.write import check_writable
 from ..manipulation.shapes import broadcast_to, expand_dims
 from ..math.elementwise import minimum
-from ..ufuncs.ufunc import deliver
+from ..ufuncs.output import deliver
 from .advanced import as_index_array, as_values, fitted
 from .index_arrays import Index, Picked
 

@@ -22,7 +22,7 @@ from ..._kernels.types import value_dtype
 from ..data_types.casting import astype, check_cast
 from ..math.elementwise import multiply
 from ..statistics import reductions as statistics
-from ..ufuncs.ufunc import deliver
+from ..ufuncs.output import deliver
 from .tensor_products import common_dtype, contract, finished, sum_of_products
 
 Label = str | int

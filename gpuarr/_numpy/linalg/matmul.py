@@ -20,7 +20,7 @@ from ..._core.write import check_writable, resident, writing
 from ..._kernels.matmul import dispatch, stacks
 from ..._kernels.matmul.product import Buffers, Matrices, Precision, Product
 from ..data_types.casting import astype, check_cast
-from ..ufuncs.ufunc import as_output, deliver
+from ..ufuncs.output import as_output, deliver
 
 if TYPE_CHECKING:
     from ..._runtime.context import Context

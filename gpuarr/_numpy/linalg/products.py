@@ -16,7 +16,7 @@ from ..._core.operations import as_arrays
 from ..creation import diagonals
 from ..manipulation.joining import stack, unstack
 from ..manipulation.shapes import broadcast_to
-from ..ufuncs.ufunc import deliver
+from ..ufuncs.output import deliver
 from . import tensor_products as linear_algebra
 from .operands import as_squares
 from .square import inv

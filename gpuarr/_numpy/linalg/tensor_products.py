@@ -18,7 +18,7 @@ from ..data_types.casting import astype
 from ..manipulation.shapes import moveaxis, reshape, transpose
 from ..math.elementwise import conj, multiply
 from ..statistics import reductions as statistics
-from ..ufuncs.ufunc import deliver
+from ..ufuncs.output import deliver
 from .matmul import matmul
 
 Axes = int | Sequence[int]

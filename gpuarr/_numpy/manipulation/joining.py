@@ -18,7 +18,7 @@ from ..._core.assignment import assign
 from ..._core.layout import Order, Shape, c_order, dense
 from ..._core.operations import as_array, as_arrays, uninitialised
 from ..data_types.casting import check_cast
-from ..ufuncs.ufunc import as_output, deliver
+from ..ufuncs.output import as_output, deliver
 from .shapes import along, expand_dims, ravel, reshape
 
 

@@ -17,7 +17,8 @@ from ..._core.layout import complex_part
 from ..._core.operations import Operation, as_array, as_operands
 from ..creation.arrays import zeros_like
 from ..data_types.casting import copy
-from ..ufuncs.ufunc import Ufunc, deliver
+from ..ufuncs.output import deliver
+from ..ufuncs.ufunc import Ufunc
 
 
 def _compare_any_integer(

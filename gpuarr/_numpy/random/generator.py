@@ -26,7 +26,7 @@ from ..math.cumulative import cumsum
 from ..sorting.searching import searchsorted
 from ..sorting.sets import unique
 from ..sorting.sort import argsort, sort
-from ..ufuncs.ufunc import as_output, deliver
+from ..ufuncs.output import as_output, deliver
 
 if TYPE_CHECKING:
     from ..._runtime.context import Context

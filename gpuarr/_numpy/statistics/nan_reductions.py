@@ -13,8 +13,8 @@ from ..._core.operations import as_array
 from ..indexing import selection
 from ..math.cumulative import cumprod, cumsum
 from ..math.elementwise import fmax, fmin, isnan, sqrt
+from ..ufuncs.output import deliver
 from ..ufuncs.reduce import Axis, as_mask, reduce_by
-from ..ufuncs.ufunc import deliver
 from . import reductions as statistics
 from .reductions import Out, Sample
 

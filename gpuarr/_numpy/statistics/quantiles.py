@@ -20,8 +20,8 @@ from ..indexing.selection import where
 from ..indexing.taking import take, take_along_axis
 from ..math.elementwise import isnan, maximum
 from ..sorting.sort import sort
+from ..ufuncs.output import deliver
 from ..ufuncs.reduce import Axis, reduced_axes
-from ..ufuncs.ufunc import deliver
 from . import reductions as statistics
 from .reductions import Out
 

@@ -28,6 +28,7 @@ from ..math.elementwise import (
     square,
     subtract,
 )
+from ..ufuncs.output import deliver
 from ..ufuncs.reduce import (
     Axes,
     Axis,
@@ -37,7 +38,6 @@ from ..ufuncs.reduce import (
     reduced_count,
     without_elements,
 )
-from ..ufuncs.ufunc import deliver
 
 Out = Array | None
 

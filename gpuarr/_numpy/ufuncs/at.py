@@ -14,20 +14,20 @@ from ..._core.lookup import gather
 from ..._core.operations import as_arrays
 from ..._core.reduce import reduce
 from ..._core.scatter import update
+from ..._core.sort import sort_rows
 from ..._core.write import check_writable
 from ..._kernels.indexing import UPDATE_CHUNK
 from ..._kernels.types import DType
 from ..indexing.advanced import Key, fitted
 from ..indexing.index_arrays import Index, Picked
 from ..manipulation.shapes import broadcast_to
-from ..sorting.sort import argsort
-from .ufunc import Ufunc
+from .protocol import Elementwise
 
 _WRAPPING = ("add", "subtract", "multiply")
 """Their integer results have the same bits whether an operand is read as signed or not."""
 
 
-def apply_at(ufunc: Ufunc, target: Array, key: Any, value: Any) -> None:
+def apply_at(ufunc: Elementwise, target: Array, key: Any, value: Any) -> None:
     name = ufunc.__name__
     if not isinstance(target, Array):
         raise TypeError(
@@ -69,7 +69,8 @@ def update_in_turn(
     totals = None
     if not context_of(target).capabilities.cpu_kernels:
         highest = layout_of(target).byte_range[1] // target.itemsize
-        order = argsort(offsets.astype(np.min_scalar_type(highest)), stable=True)
+        keys = offsets.astype(np.min_scalar_type(highest))
+        order = sort_rows(keys, descending=False, values=False, indices=True)[1]
         offsets = gather(offsets, order)
         if operand is not None:
             if operand.strides != (0,):

@@ -20,7 +20,7 @@ from ..._core.reduce import reduce, reduced_layout
 from ..._kernels.reduction import identity
 from ..._kernels.types import DType, value_dtype
 from ..indexing import selection
-from .ufunc import Ufunc
+from .protocol import Elementwise
 
 Axis: TypeAlias = int | tuple[int, ...] | None
 Axes: TypeAlias = tuple[int, ...]
@@ -30,7 +30,7 @@ _SELECTING = ("maximum", "minimum", "fmax", "fmin")
 
 
 def reduce_by(
-    ufunc: Ufunc,
+    ufunc: Elementwise,
     array: Array,
     axis: Axis,
     dtype: DTypeLike | None = None,
@@ -94,7 +94,7 @@ def _single(initial: Any, dtype: DType) -> Any:
     return value
 
 
-def _check_has_operands(ufunc: Ufunc, array: Array, axes: Axes, where: Any) -> None:
+def _check_has_operands(ufunc: Elementwise, array: Array, axes: Axes, where: Any) -> None:
     name = ufunc.__name__
     if where is not True:
         raise ValueError(
@@ -106,7 +106,7 @@ def _check_has_operands(ufunc: Ufunc, array: Array, axes: Axes, where: Any) -> N
 
 
 def _fold_as_tree(
-    ufunc: Ufunc, array: Array, axes: Axes, dtype: DType, keepdims: bool, where: Any
+    ufunc: Elementwise, array: Array, axes: Axes, dtype: DType, keepdims: bool, where: Any
 ) -> Array:
     name = ufunc.__name__
     if where is not True:
@@ -119,7 +119,7 @@ def _fold_as_tree(
 
 
 def _fold_in_order(
-    ufunc: Ufunc, array: Array, axes: Axes, keepdims: bool, initial: Any, where: Any
+    ufunc: Elementwise, array: Array, axes: Axes, keepdims: bool, initial: Any, where: Any
 ) -> Array:
     """One elementwise operation for each step along the axis, as `subtract` needs."""
     if len(axes) > 1:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -12,7 +12,6 @@ from numpy.typing import DTypeLike
 from ..._core import dtypes
 from ..._core.access import context_of, layout_of
 from ..._core.array import Array
-from ..._core.assignment import assign
 from ..._core.operations import (
     Operation,
     apply,
@@ -26,9 +25,11 @@ from ..._core.write import write
 from ..._kernels.types import DType
 from ..data_types.casting import astype, check_cast
 from ..indexing.selection import WHERE
-
-Rewrite: TypeAlias = Callable[[Operation, Sequence[Any]], tuple[Operation, Sequence[Any]]]
-"""Replaces a call by the one that gives NumPy's answer, or raises as NumPy does."""
+from .accumulate import accumulate
+from .at import apply_at
+from .output import as_output, deliver
+from .protocol import Rewrite
+from .reduce import reduce_by
 
 
 class Ufunc:
@@ -89,8 +90,6 @@ class Ufunc:
         where: Any = True,
     ) -> Array:
         """Apply the function between all elements along an axis."""
-        from .reduce import reduce_by  # It is built on ufuncs.
-
         self._check_is_binary("reduce")
         return deliver(reduce_by(self, as_array(array), axis, dtype, keepdims, initial, where), out)
 
@@ -98,15 +97,11 @@ class Ufunc:
         self, array: Any, axis: int = 0, dtype: DTypeLike | None = None, out: Array | None = None
     ) -> Array:
         """The running result along an axis, for an associative function such as `maximum`."""
-        from ..math.cumulative import accumulate  # It is built on ufuncs.
-
         self._check_is_binary("accumulate")
         return deliver(accumulate(self, as_array(array), axis, dtype), out)
 
     def at(self, a: Array, indices: Any, b: Any = None, /) -> None:
         """Apply the function to `a[indices]` in place, once for each time that an index occurs."""
-        from .at import apply_at  # It is built on ufuncs.
-
         apply_at(self, a, indices, b)
 
     def outer(self, a: Any, b: Any, /, **options: Any) -> Array:
@@ -170,27 +165,3 @@ def _reduced_dtype(model: np.ufunc, given: DType, asked: DType | None) -> DType:
         (None, given, None), signature=(asked, None, None), casting="unsafe", reduction=True
     )
     return loop[-1]
-
-
-def as_output(out: object) -> Array | None:
-    """Check an `out=` argument."""
-    if isinstance(out, tuple) and len(out) == 1:
-        out = out[0]
-    if out is None or isinstance(out, Array):
-        return out
-    raise TypeError(
-        f"out= must be a gpuarr array, not {type(out).__name__}. "
-        "To fill a NumPy array, use gpuarr.copyto(destination, result)."
-    )
-
-
-def deliver(result: Array, out: object) -> Array:
-    """Return `result`, or `out` after writing the result to it."""
-    target = as_output(out)
-    if target is None:
-        return result
-    if target.shape != result.shape:
-        raise ValueError(f"out= has shape {target.shape}, but the result has shape {result.shape}")
-    check_cast(result.dtype, target.dtype, "the result")
-    assign(target, result)
-    return target

@@ -1,0 +1,65 @@
+"""`ufunc.accumulate`, on which `cumsum` and `cumprod` are built."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.lib.array_utils import normalize_axis_index
+from numpy.typing import DTypeLike
+
+from ..._core import dtypes
+from ..._core.access import context_of
+from ..._core.array import Array
+from ..._core.scan import scan
+from ..._kernels.types import value_dtype
+from .protocol import Elementwise
+
+_ASSOCIATIVE = {
+    *("add", "multiply", "maximum", "minimum", "fmax", "fmin"),
+    *(f"{kind}_{name}" for kind in ("logical", "bitwise") for name in ("and", "or", "xor")),
+}
+_PRODUCT_TOLERANCE = 0.01
+"""Far above what rounding does, and far below what a lost exponent does."""
+
+
+def accumulate(
+    ufunc: Elementwise,
+    array: Array,
+    axis: int,
+    dtype: DTypeLike | None,
+    include_initial: bool = False,
+) -> Array:
+    name, gap = ufunc.__name__, int(include_initial)
+    if name not in _ASSOCIATIVE:
+        raise TypeError(
+            f"gpuarr does not implement {name}.accumulate. To run it on the host, pass "
+            "np.asarray(x) to NumPy's."
+        )
+    if not array.ndim:
+        raise TypeError("cannot accumulate on a scalar")
+    axis = normalize_axis_index(axis, array.ndim)
+    asked = None if dtype is None else dtypes.requested(dtype, context_of(array))
+    target = ufunc._reduced_dtype(array.dtype, asked)
+    array, working = array.astype(target, copy=False), value_dtype(target)
+    result = scan(array, axis, name, working, gap)
+    before = (slice(None),) * axis
+    if name == "multiply" and target.kind in "fc":
+        products = result[(*before, slice(gap, None))]
+        if not _continues(products.swapaxes(0, axis), array.swapaxes(0, axis)):
+            result = scan(array, axis, name, working, gap, in_sequence=True)
+    if include_initial:
+        result[(*before, 0)] = ufunc.identity
+    return result.astype(target, copy=False)
+
+
+def _continues(products: Array, factors: Array) -> bool:
+    """Whether each product follows from the one before it.
+
+    The product of a part can overflow where no running product does, as after a zero.
+    """
+    if len(factors) < 3:
+        return True
+    actual, expected = products[1:], products[:-1] * factors[1:]
+    error, size = abs(actual - expected), abs(expected)
+    is_close = (size < np.inf) & (error <= size * _PRODUCT_TOLERANCE + np.finfo(size.dtype).tiny)
+    are_both_nan = (actual != actual) & (expected != expected)
+    return bool((is_close | (actual == expected) | are_both_nan).all())
