@@ -4,24 +4,19 @@ from __future__ import annotations
 
 import sys
 import textwrap
-from collections.abc import Iterator
-from typing import Any
 
 import click
-import numpy as np
 from rich.console import Console
 from rich.text import Text
 
 import gpuarr as ga
 
-from .._diagnostics.timing import timed
+from .._diagnostics.bandwidth import copy_rates
 from .._runtime import selection
 from .._runtime.capabilities import Capabilities
 from .._runtime.device import unusable_devices
-from .._runtime.figures import figure
 from . import options
 
-MEASURED_BYTES = 256 << 20
 _INDENT = 16
 
 
@@ -37,7 +32,7 @@ def devices(measure: bool) -> None:
         facts = {"select with": f"--device {selection.spec_for(index, records)}"}
         facts |= facts_of(each._capabilities)
         if measure:
-            facts |= _rates(each)
+            facts |= copy_rates(each)
         _print(console, f"{index}  {each.name}", "default" if each is default else "", facts)
     for each in unusable_devices():
         facts = {"driver": _driver(each._capabilities), "problem": str(each._problem)}
@@ -93,36 +88,3 @@ def _driver(device: Capabilities) -> str:
 def _bytes(count: int) -> str:
     power = min(3, max(1, (count.bit_length() - 1) // 10))
     return f"{round(count / 1024**power, 1):g} {' KMG'[power]}iB"
-
-
-def _rates(device: ga.Device) -> Iterator[tuple[str, str]]:
-    limits = device._capabilities
-    size = min(MEASURED_BYTES, limits.max_buffer // 2, limits.global_memory // 8)
-    values = np.random.default_rng(0).random(size // 4, np.float32)
-
-    def rate(target: Any, source: Any, passes: int = 1) -> str:
-        def move(_: None) -> None:
-            ga.copyto(target, source)
-            ga.synchronize()
-
-        def forget() -> None:
-            """An array keeps what the host has read, until it is written."""
-            if isinstance(target, np.ndarray):
-                ga.copyto(source, resident)
-                ga.synchronize()
-
-        seconds = timed(move, forget).seconds
-        if not np.array_equal(np.asarray(target), values):
-            raise click.ClickException(f"Wrong result: a copy on {device.name} changed the data.")
-        return f"{figure(passes * values.nbytes / seconds / 1e9)} GB/s"
-
-    with device:
-        resident = ga.asarray(values)
-        yield "copy", f"{rate(ga.empty_like(resident), resident, 2)} read plus written"
-        pinned = ga.pinned_empty(values.shape, values.dtype)
-        for name, host in ("pageable", np.empty_like(values)), ("pinned", pinned):
-            host[:] = values
-            on_device = ga.asarray(np.zeros_like(values))
-            upload = rate(on_device, host)
-            host[:] = 0
-            yield name, f"upload {upload}, download {rate(host, on_device)}"

@@ -18,10 +18,11 @@ from .._core.evaluation import store
 from .._core.layout import dense
 from .._core.operations import common_context, read
 from .._core.write import write
-from .._runtime import profile, user_source
+from .._runtime import profile
 from .._runtime.device import context_for
 from .._runtime.signature import Parameter
-from . import kernel_arguments, kernel_sizes
+from .._runtime.user_source import UserSource
+from . import kernel_arguments, kernel_sizes, preprocessing
 from .kernel_sizes import Size, SizeLike
 from .pointers import buffers_for
 
@@ -52,7 +53,7 @@ class Program:
                 f"Program takes OpenCL C as a string, not {source!r:.60}. "
                 "For a file, use Program.from_file(path)."
             )
-        self._source = user_source.prepare(source, None, defines, options)
+        self._source = preprocessing.prepare(source, None, defines, options)
 
     @classmethod
     def from_file(
@@ -64,7 +65,7 @@ class Program:
     ) -> Program:
         """The program in a file. Its includes are relative to the file that names them."""
         program = cls.__new__(cls)
-        program._source = user_source.from_file(Path(path).expanduser(), defines, options)
+        program._source = preprocessing.from_file(Path(path).expanduser(), defines, options)
         return program
 
     def __repr__(self) -> str:
@@ -89,7 +90,7 @@ def _runtime() -> ModuleType:
     return user_programs
 
 
-def _kernel(context: Context, source: user_source.UserSource, name: str) -> UserKernel:
+def _kernel(context: Context, source: UserSource, name: str) -> UserKernel:
     kernels: dict[str, UserKernel] = _runtime().kernels_of(context, source)
     if name not in kernels:
         listed = f"Its kernels are {', '.join(sorted(kernels))}." if kernels else "It has none."
@@ -100,7 +101,7 @@ def _kernel(context: Context, source: user_source.UserSource, name: str) -> User
 class _Method:
     """`program.name`."""
 
-    def __init__(self, source: user_source.UserSource, name: str) -> None:
+    def __init__(self, source: UserSource, name: str) -> None:
         self._source = source
         self._name = name
         self._callers: dict[Context, _Caller] = {}

@@ -19,7 +19,7 @@ from .._numpy.data_types.casting import check_cast
 from .._numpy.ufuncs.output import as_output
 from .._runtime.errors import BuildError
 from .._runtime.signature import SCALAR_TYPES
-from .._runtime.user_source import without_comments
+from .preprocessing import without_comments
 
 if TYPE_CHECKING:
     from .._kernels.formula import Formula

@@ -5,10 +5,10 @@ import driver_records as records
 import numpy as np
 import pytest
 
-from gpuarr._cli.bench.plan import plan
 from gpuarr._cli.bench.sizes import parse_sizes
 from gpuarr._diagnostics.bench.catalogue import WORKLOADS, Case
 from gpuarr._diagnostics.bench.measure import difference
+from gpuarr._diagnostics.bench.plan import plan
 from gpuarr._diagnostics.timing import timed
 from gpuarr._runtime.capabilities import describe
 from gpuarr._runtime.figures import duration

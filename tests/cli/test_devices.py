@@ -5,7 +5,7 @@ import re
 import driver_records as records
 
 import gpuarr as ga
-from gpuarr._cli import devices
+from gpuarr._diagnostics import bandwidth
 
 
 def test_lists_specs_limits_features_and_problems(command, install):
@@ -49,8 +49,8 @@ def test_measure_times_real_transfers(command, monkeypatch):
 
     size = 2 << 20
     monkeypatch.setattr(ga, "devices", lambda: [current])
-    monkeypatch.setattr(devices, "MEASURED_BYTES", size)
-    monkeypatch.setattr(devices, "timed", once)
+    monkeypatch.setattr(bandwidth, "MEASURED_BYTES", size)
+    monkeypatch.setattr(bandwidth, "timed", once)
     result = command("devices", "--measure")
     assert moved == [(1, 0, 0), *[(0, size, 0), (0, 0, size)] * 2]
     assert re.search(r"copy +[\d.,]+ GB/s", result.stdout)

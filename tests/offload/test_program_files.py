@@ -8,7 +8,8 @@ import pytest
 from processes import python_output
 
 import gpuarr as ga
-from gpuarr._runtime import user_programs, user_source
+from gpuarr._offload import preprocessing
+from gpuarr._runtime import user_programs
 
 MAIN = """// Größe: 温度 \\
    #include "continued comment.h"
@@ -108,7 +109,7 @@ def test_options_as_a_list(folder):
     ],
 )
 def test_defines(value, text):
-    assert f"#define N {text}\n" in user_source.prepare("", None, {"N": value}, "").text
+    assert f"#define N {text}\n" in preprocessing.prepare("", None, {"N": value}, "").text
 
 
 def test_mistakes_in_making_a_program(tmp_path):

@@ -10,12 +10,12 @@ import click
 from ..._diagnostics.bench.catalogue import DTYPES, WORKLOADS, Case
 from ..._diagnostics.bench.examples import check_examples
 from ..._diagnostics.bench.measure import measure
+from ..._diagnostics.bench.phases import cold_phases
+from ..._diagnostics.bench.plan import STEPS, plan
 from ..._diagnostics.bench.report import Report
 from ..._runtime.device import Device
 from .. import options
 from .output import FORMATS, destination
-from .phases import cold_phases
-from .plan import STEPS, plan
 from .sizes import parse_sizes
 
 

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 import click
 from rich.filesize import decimal
 
-from ..._diagnostics.bench.catalogue import WORKLOADS, Case, Workload
 from ..._runtime.capabilities import Capabilities
+from .catalogue import WORKLOADS, Case, Workload
 
 STEPS = 100
 _FEWEST_STEPS = 3

@@ -14,9 +14,9 @@ import numpy as np
 
 import gpuarr as ga
 
-from ..._diagnostics.bench.catalogue import WORKLOADS, Case
-from ..._diagnostics.bench.measure import difference, download, finish, upload
-from ..._diagnostics.bench.report import PHASES
+from .catalogue import WORKLOADS, Case
+from .measure import difference, download, finish, upload
+from .report import PHASES
 
 _CHILD = f"""
 import sys, time
