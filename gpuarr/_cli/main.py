@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from .. import __version__
+from .._diagnostics.errors import MeasurementError, RequestError
 from .._runtime.errors import BuildError, DeviceLostError, NoDeviceError, SettingError
 from .accuracy import accuracy
 from .bench.command import bench
@@ -28,6 +29,10 @@ def _plain_errors() -> Iterator[None]:
     except click.UsageError as error:
         # Without a context, click has no usage text to print.
         raise click.UsageError(error.format_message()) from None
+    except RequestError as error:
+        raise click.UsageError(str(error)) from None
+    except MeasurementError as error:
+        raise click.ClickException(str(error)) from None
     except (NoDeviceError, BuildError, DeviceLostError, SettingError, MemoryError) as error:
         raise click.ClickException(str(error) or "Out of memory.") from None
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-import click
 import numpy as np
 
 import gpuarr as ga
 
 from .._runtime.figures import figure
+from .errors import MeasurementError
 from .timing import timed
 
 MEASURED_BYTES = 256 << 20
@@ -34,7 +34,7 @@ def copy_rates(device: ga.Device) -> Iterator[tuple[str, str]]:
 
         seconds = timed(move, forget).seconds
         if not np.array_equal(np.asarray(target), values):
-            raise click.ClickException(f"Wrong result: a copy on {device.name} changed the data.")
+            raise MeasurementError(f"Wrong result: a copy on {device.name} changed the data.")
         return f"{figure(passes * values.nbytes / seconds / 1e9)} GB/s"
 
     with device:

@@ -1,6 +1,5 @@
 """The parts of `gpuarr bench` that need no device."""
 
-import click
 import driver_records as records
 import numpy as np
 import pytest
@@ -9,6 +8,7 @@ from gpuarr._cli.bench.sizes import parse_sizes
 from gpuarr._diagnostics.bench.catalogue import WORKLOADS, Case
 from gpuarr._diagnostics.bench.measure import difference
 from gpuarr._diagnostics.bench.plan import plan
+from gpuarr._diagnostics.errors import RequestError
 from gpuarr._diagnostics.timing import timed
 from gpuarr._runtime.capabilities import describe
 from gpuarr._runtime.figures import duration
@@ -60,7 +60,7 @@ def test_a_run_of_everything_shortens_the_large_stencils():
 
 def test_a_device_without_float64():
     assert {case.dtype for case in plan(M1, [], [], [], None)[0]} == {"float32"}
-    with pytest.raises(click.UsageError, match="Apple M1 has no float64"):
+    with pytest.raises(RequestError, match="Apple M1 has no float64"):
         plan(M1, [], ["float64"], [], None)
 
 
@@ -68,7 +68,7 @@ def test_what_cannot_run_is_a_note_unless_it_was_named():
     cases, notes = plan(POCL, [], ["float16"], [10**6], None)
     assert [case.workload.name for case in cases] == ["sqrt", "sqrt-in-place", "trig"]
     assert "Left out sum float16: its sum would overflow." in notes
-    with pytest.raises(click.UsageError, match=r"matrix's side\): an array takes 4\.0 TB"):
+    with pytest.raises(RequestError, match=r"matrix's side\): an array takes 4\.0 TB"):
         plan(POCL, ["matmul"], [], [10**6], None)
 
 

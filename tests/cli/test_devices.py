@@ -38,7 +38,7 @@ def test_no_usable_device(command, install):
 
 
 def test_measure_times_real_transfers(command, monkeypatch):
-    current, timed, moved = ga.current_device(), devices.timed, []
+    current, timed, moved = ga.current_device(), bandwidth.timed, []
 
     def once(work, prepare):
         timed(work, prepare, 1)

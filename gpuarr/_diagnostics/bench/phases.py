@@ -9,11 +9,11 @@ import sys
 import tempfile
 import time
 
-import click
 import numpy as np
 
 import gpuarr as ga
 
+from ..errors import MeasurementError
 from .catalogue import WORKLOADS, Case
 from .measure import difference, download, finish, upload
 from .report import PHASES
@@ -49,7 +49,7 @@ def cold_phases(case: Case, spec: str | None) -> tuple[dict[str, float], float]:
         )
     if child.returncode != 0:
         cause = child.stderr.strip().rpartition("\n")[2] or "the process was killed"
-        raise click.ClickException(f"The cold run of {case} failed: {cause}")
+        raise MeasurementError(f"The cold run of {case} failed: {cause}")
     seconds, error = json.loads(child.stdout.splitlines()[-1])
     return dict(zip(PHASES, seconds, strict=True)), error
 

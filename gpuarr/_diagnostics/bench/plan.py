@@ -5,10 +5,10 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-import click
 from rich.filesize import decimal
 
 from ..._runtime.capabilities import Capabilities
+from ..errors import RequestError
 from .catalogue import WORKLOADS, Case, Workload
 
 STEPS = 100
@@ -31,7 +31,7 @@ def plan(
     A case that cannot run is an error if the user spelled it out.
     """
     if "float64" in dtypes and not device.has_float64:
-        raise click.UsageError(f"{device.name} has no float64. Use --dtype float32.")
+        raise RequestError(f"{device.name} has no float64. Use --dtype float32.")
     cases, notes = [], []
     for workload in _chosen(names):
         for dtype in dict.fromkeys(dtypes or [workload.dtype if device.has_float64 else "float32"]):
@@ -39,12 +39,12 @@ def plan(
                 case = Case(workload, dtype, size, _steps(workload, size, steps, quick=not names))
                 if obstacle := _obstacle(case, device):
                     if names and (sizes or _overflows(case)):
-                        raise click.UsageError(f"Cannot run {obstacle}")
+                        raise RequestError(f"Cannot run {obstacle}")
                     notes.append(f"Left out {obstacle}")
                 else:
                     cases.append(case)
     if not cases:
-        raise click.UsageError(f"Nothing is left to run. {notes[0]}")
+        raise RequestError(f"Nothing is left to run. {notes[0]}")
     return cases, list(dict.fromkeys(notes))
 
 
