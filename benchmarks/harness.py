@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import argparse
 import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any
 
 import numpy as np
@@ -46,9 +47,28 @@ def cupy_seconds(work: Callable[[], object]) -> float:
     return seconds(work, cupy.cuda.Device().synchronize)
 
 
+def waiter(xp: Any) -> Callable[[], object]:
+    """What waits until that library has finished its work."""
+    if xp is np:
+        return lambda: None
+    return ga.synchronize if xp is ga else xp.cuda.Device().synchronize
+
+
+def resident(xp: Any, array: Any) -> Any:
+    """A copy with memory of its own, of which nothing is left to upload or to compute."""
+    source = xp.asarray(array)
+    copy = xp.empty_like(source)
+    xp.copyto(copy, source)
+    return copy
+
+
+def to_host(array: Any) -> np.ndarray:
+    return array.get() if hasattr(array, "get") else np.asarray(array)
+
+
 def check(result: Any, expected: Any, tolerance: float = 0.0) -> None:
     """Stop unless the largest error, relative to the largest value, is within `tolerance`."""
-    ours, theirs = (x.get() if hasattr(x, "get") else np.asarray(x) for x in (result, expected))
+    ours, theirs = to_host(result), to_host(expected)
     if ours.shape != theirs.shape:
         raise SystemExit(f"Wrong result: shape {ours.shape}, not {theirs.shape}")
     if not np.array_equal(ours, theirs):
@@ -57,8 +77,19 @@ def check(result: Any, expected: Any, tolerance: float = 0.0) -> None:
             raise SystemExit(f"Wrong result: error {error:.3g}, tolerance {tolerance:.3g}")
 
 
-def header(title: str) -> None:
-    print(f"\n{title}, on {ga.current_device().name}\n")
+def chosen_rows(parser: argparse.ArgumentParser, names: Collection[str]) -> argparse.Namespace:
+    """Parse a command line that names rows, or parts of their names. `rows` is what it picks."""
+    parser.add_argument("rows", nargs="*", help=f"by default all: {', '.join(names)}")
+    options = parser.parse_intermixed_args()
+    words = options.rows or [""]
+    if unknown := [word for word in words if not any(word in name for name in names)]:
+        parser.error(f"no row has {unknown[0]!r} in its name. There are: {', '.join(names)}")
+    options.rows = [name for name in names if any(word in name for word in words)]
+    return options
+
+
+def header(title: str, device: str | None = None) -> None:
+    print(f"\n{title}, on {device or ga.current_device().name}\n")
     print("| Work | gpuarr | Peer | Peer's time | Ratio | Target |\n|---|---|---|---|---|---|")
 
 
