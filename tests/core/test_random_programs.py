@@ -1,35 +1,66 @@
-"""Seeded random programs of views, copies, writes and reductions, against NumPy.
+"""Seeded random programs against NumPy: values, dtypes, shapes, memory order, aliasing and errors.
 
-Each program meets new kernels, so the default run is short. GPUARR_TEST_PROGRAMS=10000 runs that
-many, across all dtypes, and 200:250 runs those seeds.
+GPUARR_TEST_PROGRAMS=10000 runs that many in the usual tier, and 200:250 runs those seeds. A failure
+prints its program; the package `random_programs` says how to shrink it.
 """
 
 import os
 
-import numpy as np
 import pytest
-from checks import assert_same
-from random_programs import PROGRAMS_PER_THEME, Program
+from random_programs.comparison import differences, listing
+from random_programs.families import FAMILIES
+from random_programs.hazards import HAZARDS
+from random_programs.programs import program_of, special_steps
+from random_programs.themes import PROGRAMS_PER_THEME
 
 import gpuarr as ga
 from gpuarr._core import evaluation
 
-if count := os.environ.get("GPUARR_TEST_PROGRAMS"):
-    SEEDS = range(*map(int, count.split(":")))
+IN_BOTH_TIERS = 200
+USUAL = (0, 7, 10, 21)
+
+if wanted := os.environ.get("GPUARR_TEST_PROGRAMS"):
+    SEEDS = range(*map(int, wanted.split(":")))
 else:
-    SEEDS = [theme * PROGRAMS_PER_THEME for theme in range(5)]
+    SEEDS = [
+        pytest.param(seed, marks=() if seed in USUAL else pytest.mark.slow)
+        for seed in range(IN_BOTH_TIERS + len(USUAL))
+    ]
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_random_program(seed, monkeypatch):
-    monkeypatch.setattr(evaluation, "is_eager", seed % 25 == 24)
-    has_float64 = ga.current_device().has_float64
-    results = [Program(xp, seed, has_float64).run() for xp in (ga, np)]
-    for (ours, _), (expected, allowed) in zip(*results, strict=True):
-        if allowed is None:
-            assert_same(ga.asarray(ours), expected)
-        else:
-            assert (ours.dtype, ours.shape) == (expected.dtype, expected.shape)
-            with np.errstate(invalid="ignore"):
-                error = np.abs(np.asarray(ours).astype(complex) - expected)
-            assert np.all((error <= allowed) | np.isinf(allowed))
+    is_eager = seed % 8 == 7
+    monkeypatch.setattr(evaluation, "is_eager", is_eager)
+    program = program_of(seed)
+    if found := differences(program):
+        title = f"Seed {seed}{', eager' * is_eager}: {found[0].message}"
+        pytest.fail(f"{title}\n\n{listing(program, found)}", pytrace=False)
+
+
+def test_the_tiers_have_every_step():
+    themes = range(IN_BOTH_TIERS // PROGRAMS_PER_THEME)
+    assert {step for theme in themes for step in special_steps(theme)} == {*FAMILIES, *HAZARDS}
+
+
+@pytest.mark.parametrize(
+    ("kind", "ours", "numpys"),
+    [
+        ("values", "x.copy()", "x + 1"),
+        ("dtype", "x.view('u4')", "x"),
+        ("shape", "x[1:]", "x"),
+        ("order", "x.T", "x"),
+        ("aliasing", "x.copy()", "x"),
+        ("error", "x", "x[3]"),
+    ],
+)
+def test_each_kind_of_difference_is_found(kind, ours, numpys):
+    program = ["x = data(0, 'int32', (3, 3))", f"y = {numpys} if xp is np else {ours}"]
+    assert kind in {each.kind for each in differences(program)}
+
+
+def test_the_hook_runs_between_steps():
+    lines = []
+    program = ["x = data(0, 'int32', (3,))", "y = x[1:]", "read(y)"]
+    assert not differences(program, lambda line: (lines.append(line), ga.synchronize()))
+    assert lines == [1, 2]
