@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 import operator
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from types import ModuleType
@@ -52,6 +54,11 @@ def _operators(name: str) -> tuple[_Binary, _Binary, _Binary]:
         return NotImplemented
 
     return _operator(name), reflected, in_place
+
+
+def _repeats(array: Array, other: object) -> bool:
+    """Whether `array * other` repeats a sequence, as it does for NumPy's integer scalars."""
+    return isinstance(other, list | tuple) and array._access == SCALAR and array.dtype.kind in "iu"
 
 
 class Array:
@@ -136,9 +143,9 @@ class Array:
     # The host
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
-        from .._numpy.io import transfer
+        from .._numpy.io import conversion
 
-        return transfer.as_ndarray(self, dtype, copy)
+        return conversion.as_ndarray(self, dtype, copy, sys._getframe().f_back)
 
     def to_numpy(self) -> NDArray[Any]:
         """A writable NumPy copy that the caller owns."""
@@ -158,15 +165,25 @@ class Array:
 
     def item(self, *index: Any) -> Any:
         """One element as a Python number."""
-        return self.__array__().item(*index)
+        from .._numpy.io import transfer
+
+        return transfer.item(self, index)
 
     def tolist(self) -> Any:
         """The elements as nested lists of Python numbers."""
-        return self.__array__().tolist()
+        from . import host
+
+        return host.snapshot(self).tolist()
 
     def tobytes(self, order: str = "C") -> bytes:
         """The raw bytes of the elements."""
-        return ga.ravel(self, order).__array__().tobytes()
+        from . import host
+
+        return host.snapshot(ga.ravel(self, order)).tobytes()
+
+    def __bytes__(self) -> bytes:
+        is_integer = not self.ndim and self.dtype.kind in "iu"
+        return bytes(self.item()) if is_integer else self.tobytes()
 
     def tofile(self, file: Any, /, sep: str = "", format: str = "%s") -> None:
         """Write the elements to a file in C order, as raw bytes or as text."""
@@ -200,7 +217,16 @@ class Array:
     def __round__(self, ndigits: int | None = None) -> Any:
         from .._numpy.io import transfer
 
-        return round(transfer.single_value(self, TypeError), ndigits)
+        return transfer.rounded(self, ndigits)
+
+    def __trunc__(self) -> int:
+        return int(self)
+
+    def __floor__(self) -> int:
+        return int(self) if self.dtype.kind in "iu" else math.floor(float(self))
+
+    def __ceil__(self) -> int:
+        return int(self) if self.dtype.kind in "iu" else math.ceil(float(self))
 
     def __repr__(self) -> str:
         from .._numpy.io import printing
@@ -213,7 +239,9 @@ class Array:
         return printing.array_str(self)
 
     def __format__(self, spec: str) -> str:
-        return format(self.__array__(), spec) if spec or not self.ndim else str(self)
+        from .._numpy.io import printing
+
+        return printing.array_format(self, spec)
 
     # Other libraries
 
@@ -517,14 +545,30 @@ class Array:
         return ga.invert(self)
 
     def __divmod__(self, other: Any) -> tuple[Array, Array]:
-        return ga.divmod(self, other)
+        is_operand = isinstance(other, (Array, *_OPERAND_TYPES))
+        return ga.divmod(self, other) if is_operand else NotImplemented
 
     def __rdivmod__(self, other: Any) -> tuple[Array, Array]:
-        return ga.divmod(other, self)
+        return ga.divmod(other, self) if isinstance(other, _OPERAND_TYPES) else NotImplemented
+
+    def __mul__(self, other: Any) -> Array:
+        if type(other) is not Array and type(other) is not float:
+            if _repeats(self, other):
+                return other * self.item()  # type: ignore[no-any-return]
+            if not isinstance(other, _OPERAND_TYPES):
+                return NotImplemented
+        return ga.multiply._record(self, other)
+
+    def __rmul__(self, other: Any) -> Array:
+        if type(other) is float or (
+            isinstance(other, _OPERAND_TYPES) and not _repeats(self, other)
+        ):
+            return ga.multiply._record(other, self)
+        return NotImplemented  # Python then repeats a sequence itself, in place for `*=`.
 
     __add__, __radd__, __iadd__ = _operators("add")
     __sub__, __rsub__, __isub__ = _operators("subtract")
-    __mul__, __rmul__, __imul__ = _operators("multiply")
+    __imul__ = _operators("multiply")[2]
     __truediv__, __rtruediv__, __itruediv__ = _operators("divide")
     __floordiv__, __rfloordiv__, __ifloordiv__ = _operators("floor_divide")
     __mod__, __rmod__, __imod__ = _operators("remainder")

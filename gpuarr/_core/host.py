@@ -1,4 +1,7 @@
-"""Moves data between NumPy and arrays, as late and as little as possible."""
+"""Moves data between NumPy and arrays, as late and as little as possible.
+
+What has been downloaded is kept with the Block, as its *snapshot*, until the Block is written.
+"""
 
 from __future__ import annotations
 
@@ -22,12 +25,21 @@ SMALL = 1 << 20
 """Up to this many bytes, a host copy is cheap: it is kept, and the upload waits for a kernel."""
 _TINY = 1 << 12
 """Downloading this many bytes takes no longer than downloading one."""
+_COST_OF_A_CALL = 1 << 14
+"""The fixed time of a download, counted in the bytes that could have moved meanwhile."""
 _MAX_PARTS = 64
 _PLAIN = {np.ndarray, bool, int, float, complex}
 
 
+class _Parts(dict[Layout, NDArray[Any]]):
+    """The snapshots of single views of a Block, oldest first."""
+
+    cost = 0
+    """The bytes spent on them, including on those since dropped."""
+
+
 def as_numpy(value: object, dtype: DType | None = None) -> NDArray[Any]:
-    """`np.asarray`, but for what that would get wrong, or never finish."""
+    """`np.asarray`, except that it refuses input that NumPy would misread or never finish."""
     if type(value) not in _PLAIN:
         refusals.check_convertible(value)
     return np.asarray(value, dtype)
@@ -71,7 +83,11 @@ def as_sent(data: NDArray[Any], dtype: DType) -> NDArray[Any]:
 
 
 def snapshot(array: Array) -> NDArray[Any]:
-    """The array's values, read-only. They are kept until its storage is written."""
+    """The array's values, read-only. They are kept until its storage is written.
+
+    The result is the cache itself, and its strides may not be the array's. Never hand it to a
+    user or another library: compiled code can write to it despite the flag.
+    """
     block, layout = array._storage.block, array._layout
     with block.context.lock:
         block, layout = _source(block, layout)
@@ -79,10 +95,19 @@ def snapshot(array: Array) -> NDArray[Any]:
             current = download(_empty_like(layout), block, layout)
             current.flags.writeable = False
             return current
-        if block.host is None and block.nbytes <= max(_TINY, 2 * layout.nbytes):
-            keep_whole(block)
         kept = _kept(block, layout)
-        return (_keep_part(block, layout) if kept is None else kept).view()
+        if kept is None and _is_worth_keeping_whole(block, layout):
+            keep_whole(block)
+            kept = _kept(block, layout)
+        return _keep_part(block, layout) if kept is None else kept
+
+
+def _is_worth_keeping_whole(block: Block, layout: Layout) -> bool:
+    """Yes if the view is most of the Block, or if reading by parts has already cost as much."""
+    if block.nbytes <= max(_TINY, 2 * layout.nbytes):
+        return True
+    parts = block.host_parts
+    return isinstance(parts, _Parts) and parts.cost >= block.nbytes
 
 
 def keep_whole(block: Block) -> None:
@@ -90,7 +115,7 @@ def keep_whole(block: Block) -> None:
     everything = np.empty(block.nbytes, np.uint8)
     block.context.download(everything, block.buffer)
     everything.setflags(write=False)
-    block.host = everything
+    block.host, block.host_parts = everything, None
 
 
 def to_numpy(array: Array) -> NDArray[Any]:
@@ -116,10 +141,13 @@ def read_into(out: NDArray[Any], array: Array) -> None:
 
 
 def _source(block: Block, layout: Layout) -> tuple[Block, Layout]:
-    """Where to read. The recipe of `x[3]`, which only copies one element, need not run."""
+    """The Block and layout to download from, after running the recipe if there is one.
+
+    The recipe of `x[3]` only copies one element, so that element is read from `x` instead.
+    """
     if block.recipe is not None:
         node, stored, base = block.recipe
-        if not layout.shape and stored is layout and base is None and node.form.formula.is_load:
+        if not layout.shape and stored == layout and base is None and node.form.formula.is_load:
             return node.loads[0]
         evaluate(block)
     return block, layout
@@ -136,8 +164,11 @@ def _kept(block: Block, layout: Layout) -> NDArray[Any] | None:
 def _keep_part(block: Block, layout: Layout) -> NDArray[Any]:
     part = download(_empty_like(layout), block, layout)
     part.flags.writeable = False
-    parts = block.host_parts = block.host_parts or {}
-    if len(parts) == _MAX_PARTS or sum(each.nbytes for each in parts.values()) > block.nbytes:
+    parts = block.host_parts
+    if not isinstance(parts, _Parts):
+        parts = block.host_parts = _Parts()
+    parts.cost += max(part.nbytes, _COST_OF_A_CALL)
+    if len(parts) == _MAX_PARTS:
         del parts[next(iter(parts))]
     parts[layout] = part
     return part

@@ -1,10 +1,14 @@
 """What moves between host and device, and when."""
 
+import threading
+
 import numpy as np
 import pytest
 from checks import assert_same, resident
 
 import gpuarr as ga
+from gpuarr._core.access import block_of
+from gpuarr._numpy.io import transfer
 
 VALUES = np.arange(101, dtype=np.float32)
 LARGE = np.arange(1 << 20, dtype=np.float32).reshape(1024, 1024)
@@ -28,7 +32,7 @@ def test_an_expression_is_one_upload_one_launch_and_one_download():
     assert counts(reading) == (0, 0, 1)
     assert reading.bytes_downloaded == evaluating.bytes_uploaded == VALUES.nbytes
     np.testing.assert_allclose(first, np.sqrt(VALUES) * VALUES, rtol=4e-7)
-    assert np.shares_memory(first, second)
+    np.testing.assert_array_equal(first, second)
 
 
 @pytest.mark.parametrize("data", [VALUES, LARGE], ids=["small", "large"])
@@ -75,10 +79,23 @@ def test_a_host_edit_of_a_view_moves_only_the_view():
     expected[5] = 0
     with ga.profile() as editing, x[5].host() as h:
         h[:] = 0
-    assert (editing.uploads, editing.bytes_downloaded) == (0, LARGE[5].nbytes)
+    assert editing.bytes_downloaded == editing.bytes_uploaded == LARGE[5].nbytes
     with ga.profile() as using:
         assert_same(x + 1, expected + 1)
-    assert (using.uploads, using.bytes_uploaded) == (1, LARGE[5].nbytes)
+    assert using.uploads == 0
+
+
+def test_host_edits_of_rows_do_not_copy_the_other_rows():
+    x, expected = resident(LARGE), LARGE.copy()
+    expected[:20] = -1
+    buffer = block_of(x).buffer
+    with ga.profile() as p:
+        for k in range(20):
+            with x[k].host() as h:
+                h[:] = -1
+    assert counts(p) == (20, 20, 20)
+    assert block_of(x).buffer is buffer
+    assert_same(x, expected)
 
 
 def test_an_edit_after_the_block_is_refused_or_has_no_effect():
@@ -115,6 +132,33 @@ def test_reading_a_little_of_a_large_array_downloads_a_little():
     assert np.asarray(x[:, 2])[3] == 0
 
 
+@pytest.mark.parametrize("index", [(5000,), (-1,), (3, -4), ((3, 4),), ((7,),), (np.int8(-2), 1)])
+def test_item_downloads_one_element(index):
+    x = resident(LARGE)
+    with ga.profile() as p:
+        assert x.T[::-1].item(*index) == LARGE.T[::-1].item(*index)
+    assert p.bytes_downloaded == 4
+
+
+@pytest.mark.parametrize(
+    ("index", "error"),
+    [((), ValueError), ((1 << 20,), IndexError), ((1, 2, 3), ValueError), ((0.5,), TypeError)],
+)
+def test_item_refuses_without_a_download(index, error):
+    x = resident(LARGE)
+    with ga.profile() as p, pytest.raises(error):
+        x.item(*index)
+    assert p.downloads == 0
+
+
+def test_reading_many_elements_ends_in_one_download_of_all():
+    x = resident(LARGE)
+    with ga.profile() as p:
+        assert [x.item(k) for k in range(2000)] == list(range(2000))
+    assert p.downloads < 300
+    assert p.bytes_downloaded < 1.01 * LARGE.nbytes
+
+
 def test_a_copy_is_read_in_its_own_memory_order():
     assert np.asarray(ga.asarray(LARGE[:3, :4]).T.copy()).flags.c_contiguous
 
@@ -149,6 +193,33 @@ def test_copyto_a_numpy_array_of_another_layout_or_dtype():
         np.testing.assert_array_equal(out, LARGE)
     with pytest.raises(TypeError, match="Cannot cast"):
         ga.copyto(np.empty(LARGE.shape, int), x)
+
+
+@pytest.mark.parametrize("make", [np.array, ga.array], ids=["to host", "to device"])
+@pytest.mark.parametrize("where", [False, True, np.False_, 1, [1, 0, 2], [[True], [False]]])
+def test_copyto_with_a_mask(make, where):
+    source, expected = np.arange(1, 7, dtype=np.float32).reshape(1, 2, 3), np.zeros((2, 3), "f")
+    target = make(expected)
+    np.copyto(expected, source, where=where)
+    ga.copyto(target, ga.asarray(source), where=where)
+    assert target.tolist() == expected.tolist()
+
+
+def test_a_write_during_a_masked_copyto_is_not_undone(monkeypatch):
+    target, mask = resident(np.zeros(2, np.float32)), np.array([True, False])
+    other = threading.Thread(target=target.__setitem__, args=(1, 2))
+    assign = transfer.assign
+
+    def assign_after_the_other_thread(*arguments, **options):
+        other.start()
+        other.join(0.5)  # It is held up by the lock.
+        assign(*arguments, **options)
+
+    target[1] = 0  # Builds the other thread's kernel.
+    monkeypatch.setattr(transfer, "assign", assign_after_the_other_thread)
+    ga.copyto(target, 1, where=mask)
+    other.join()
+    assert target.tolist() == [1, 2]
 
 
 def test_evaluate_and_synchronize_run_pending_work():

@@ -68,9 +68,13 @@ def beside_a_thread_that_holds(locks, action):
     may_end.set()
 
 
-def in_a_pool(task):
+def doubled_on_the_device(values):
+    return ga.asarray(values, "float32") * 2
+
+
+def in_a_pool(task, work=doubled):
     with multiprocessing.get_context("fork").Pool(1) as pool:
-        return pool.apply_async(doubled, [task]).get(PATIENCE)
+        return pool.apply_async(work, [task]).get(PATIENCE)
 
 
 def profiled():
@@ -121,6 +125,8 @@ in_a_child("untouched, work pending")
 
 outcomes["pool: list"] = outcome(lambda: in_a_pool([1, 2]))
 outcomes["pool: array"] = outcome(lambda: in_a_pool(pickle.loads(pickled)))
+outcomes["result: array"] = outcome(lambda: in_a_pool([1, 2], doubled_on_the_device))
+in_a_child("repr", pending=lambda: pending, others=lambda: (started, pending.device, pending.flags))
 outcomes["subprocess: exit"] = subprocess.run([sys.executable, "-S", "-c", ""]).returncode
 outcomes["parent: works"] = outcome(lambda: (pending[:2] + 1).tolist())
 print(json.dumps(outcomes))

@@ -29,9 +29,16 @@ def test_use_after_a_fork_names_spawn(outcomes, case, count):
         assert "get_context('spawn')" in text
 
 
+def test_a_pool_reports_a_result_that_cannot_be_read(outcomes):
+    assert outcomes["result: array"].startswith("MaybeEncodingError")
+    assert "get_context('spawn')" in outcomes["result: array"]
+    assert outcomes["repr: pending"].startswith("Array(<unreadable: DeviceLostError")
+    assert outcomes["repr: others"].startswith("(")
+
+
 def test_every_child_exits_cleanly(outcomes):
     statuses = {key: status for key, status in outcomes.items() if key.endswith(": exit")}
-    assert len(statuses) == 7
+    assert len(statuses) == 8
     assert statuses == dict.fromkeys(statuses, 0)
 
 

@@ -16,7 +16,16 @@ _PREFIX = "Array("
 
 
 def array_repr(array: Array) -> str:
-    values, options = _shown(array)
+    """Reports a failure of the device in the text, and does not raise it.
+
+    Error handlers call `repr`. That of a `multiprocessing.Pool` would kill its worker, and the
+    pool would wait for ever.
+    """
+    try:
+        values, options = _shown(array)
+    except (RuntimeError, MemoryError) as error:
+        reason = f"{type(error).__name__}: {error}"
+        return f"{_PREFIX}<unreadable: {reason}>, shape={array.shape}, dtype={array.dtype})"
     text = _PREFIX + np.array2string(values, separator=", ", prefix=_PREFIX, suffix=",", **options)
     has_hidden_shape = values.shape != array.shape or (not array.size and array.ndim > 1)
     details = f"shape={array.shape}, " * has_hidden_shape + f"dtype={array.dtype})"
@@ -29,11 +38,23 @@ def array_str(array: Array) -> str:
     return np.array2string(values, **options) if array.ndim else str(values)
 
 
+def array_format(array: Array, spec: str) -> str:
+    if not array.ndim:
+        return format(host.snapshot(array), spec)
+    if spec:
+        raise TypeError(
+            f"The format {spec!r} is for a single value, and this array has shape {array.shape}. "
+            "Format its elements, or use np.array2string."
+        )
+    return array_str(array)
+
+
 def _shown(array: Array) -> tuple[NDArray[Any], dict[str, Any]]:
     """Values, and options with which NumPy prints them as it would print the whole array."""
     if array.size <= np.get_printoptions()["threshold"]:
         return host.snapshot(array), {}
-    # One more than is shown from each end of a long axis, so that NumPy writes the dots.
+    # Each long axis is split in two: which end, and the place within that end. An end has one
+    # element more than is shown, so that NumPy still has something to replace by dots.
     edge = np.get_printoptions()["edgeitems"] + 1
     layout = layout_of(array)
     shape: list[int] = []

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import math
+import operator
 from collections.abc import Iterator
 from typing import Any
 
@@ -11,10 +12,10 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from ..._core import dtypes, host
-from ..._core.access import layout_of
+from ..._core.access import block_of, context_of, layout_of, view_of
 from ..._core.array import Array
 from ..._core.assignment import assign
-from ..._core.layout import named_order
+from ..._core.layout import make_layout, named_order
 from ..._core.operations import as_arrays
 from ..._core.write import being_edited, check_writable, resident
 from ..._runtime.device import context_for
@@ -23,14 +24,6 @@ from ..data_types.casting import check_cast
 from ..indexing import selection
 from ..manipulation.shapes import broadcast_to
 from ..ufuncs.reduce import as_mask
-
-
-def as_ndarray(array: Array, dtype: DTypeLike | None, copy: bool | None) -> NDArray[Any]:
-    if copy:
-        return np.asarray(host.to_numpy(array), dtype)
-    if copy is False:
-        raise ValueError("A device array cannot be read without a copy; use copy=None.")
-    return np.asarray(host.snapshot(array), dtype)
 
 
 def single_value(array: Array, error: type[Exception]) -> Any:
@@ -43,20 +36,51 @@ def single_value(array: Array, error: type[Exception]) -> Any:
     return host.snapshot(array).item()
 
 
+def item(array: Array, index: tuple[Any, ...]) -> Any:
+    """`array.item(*index)`, which downloads only that element."""
+    if not index:
+        return single_value(array, ValueError)
+    if block_of(array).host is not None:
+        return host.snapshot(array).item(*index)
+    layout = layout_of(array)
+    # NumPy checks the index, against an array of this shape that takes no memory.
+    np.ndarray(layout.shape, np.uint8, b"\0", 0, (0,) * array.ndim).item(*index)
+    places = list(map(operator.index, index[0] if isinstance(index[0], tuple) else index))
+    if len(places) == 1:  # It counts through all elements, in C order.
+        places = list(map(int, np.unravel_index(places[0] % layout.size, layout.shape)))
+    steps = zip(places, layout.shape, layout.strides, strict=False)
+    offset = layout.offset + sum(place % size * stride for place, size, stride in steps)
+    return host.snapshot(view_of(array, make_layout((), (), offset, layout.dtype))).item()
+
+
+def rounded(array: Array, ndigits: int | None) -> Any:
+    """Python's `round`, as for NumPy's scalar: that takes 2.675 to 2.68, and a float to 2.67."""
+    value = single_value(array, TypeError)
+    if ndigits is None or array.dtype.kind in "bc":
+        return round(value, ndigits)
+    return round(array.dtype.type(value), ndigits)
+
+
 @contextlib.contextmanager
 def edit_on_host(array: Array) -> Iterator[NDArray[Any]]:
-    check_writable(array)
-    edited = host.to_numpy(array)
-    key = id(edited)
+    """`array.host()`. From the download to the write at the end, other writes are refused."""
+    lock, token = context_of(array).lock, object()
+    key = id(token)
     try:
-        being_edited[key] = array
+        with lock:
+            check_writable(array)
+            edited = host.to_numpy(array)
+            being_edited[key] = array
         try:
             yield edited
         finally:
-            del being_edited[key]
             # A later write through `edited` would be lost, so it raises instead.
             edited.flags.writeable = False
-            assign(array, edited, lazily=True)
+            with lock:
+                del being_edited[key]
+                # A write that waits goes to a new buffer, into which all the other elements are
+                # copied. For a small part it is far cheaper to upload now, and write in place.
+                assign(array, edited, lazily=2 * array.nbytes >= block_of(array).nbytes)
     except BaseException:  # Ctrl-C may have come before the `del`.
         being_edited.pop(key, None)
         raise
@@ -73,21 +97,37 @@ def copyto(
     elif not isinstance(src, Array):
         src = host.as_numpy(src)
     check_cast(src.dtype, dst.dtype, "array data", casting)
+    if where is not True and not hasattr(where, "dtype"):  # Python's values count by their truth.
+        where = host.as_numpy(where, np.dtype(bool))
 
     if isinstance(dst, Array):
         if isinstance(src, Array) and src.device is not dst.device:
             src = host.snapshot(src)
-        if where is not True:
-            values = as_arrays(dst, src)[1].astype(dst.dtype, copy=False)
-            src = selection.where(as_mask(where, dst), values, dst)
-        assign(dst, src, may_share=False)
+        if where is True:
+            assign(dst, src, may_share=False)
+        else:
+            _copy_where(dst, src, where)
         resident(dst)
     elif where is not True:
-        np.copyto(dst, np.asarray(src), casting, np.asarray(where))
+        np.copyto(dst, _on_host(src), casting, _on_host(where))
     elif isinstance(src, Array) and src.dtype == dst.dtype and dst.flags.writeable:
+        while src.ndim > dst.ndim and len(src) == 1:
+            src = src[0, ...]
         host.read_into(dst, broadcast_to(src, dst.shape))
     else:
-        np.copyto(dst, np.asarray(src), casting)
+        np.copyto(dst, _on_host(src), casting)
+
+
+def _on_host(value: Any) -> Any:
+    return host.snapshot(value) if isinstance(value, Array) else value
+
+
+def _copy_where(dst: Array, src: Array | NDArray[Any] | np.generic, where: Any) -> None:
+    values = as_arrays(dst, src)[1].astype(dst.dtype, copy=False)
+    mask = as_mask(where, dst)
+    # The other elements are read and written back. No other thread may write in between.
+    with context_of(dst).lock:
+        assign(dst, selection.where(mask, values, dst), may_share=False)
 
 
 def pinned_empty(

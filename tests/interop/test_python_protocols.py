@@ -1,0 +1,65 @@
+"""Python's own functions and operators treat an array, or a 0-d result, as they treat NumPy's."""
+
+import math
+import operator
+
+import numpy as np
+import pytest
+from checks import assert_same, available
+
+import gpuarr as ga
+
+
+def assert_as_in_numpy(expression, values, dtype):
+    actual, expected = (expression(xp.asarray(values, available(dtype))) for xp in (ga, np))
+    assert (type(actual), actual) == (type(expected), expected)
+
+
+@pytest.mark.parametrize("sequence", [[0], (1, 2), [[0]], [None], [], "ab", b"ab"])
+@pytest.mark.parametrize("operation", [operator.mul, operator.imul])
+def test_an_integer_result_repeats_a_sequence(sequence, operation):
+    assert_as_in_numpy(lambda x: operation(sequence[:], x[0]), [3], "int32")
+    assert_as_in_numpy(lambda x: x[0] * sequence, [3], "uint8")
+
+
+def test_a_list_is_repeated_in_place_and_an_array_multiplies_it():
+    items = same = [0]
+    items *= ga.asarray([2], "int32")[0]
+    assert same == [0, 0]
+    assert_same([1, 2] * ga.asarray(2), [2, 4])
+
+
+@pytest.mark.parametrize("dtype", ["int16", "float32", "bool"])
+@pytest.mark.parametrize(
+    "part", [lambda x: x, lambda x: x.T, lambda x: x[0, :1], lambda x: x[1, 0]]
+)
+def test_bytes(dtype, part):
+    assert_as_in_numpy(lambda x: bytes(part(x)), [[1, 0], [3, 4]], dtype)
+
+
+@pytest.mark.parametrize(
+    ("value", "dtype"), [(2.675, "float64"), (2.675, "float32"), (2.5, "float16"), (125, "int32")]
+)
+@pytest.mark.parametrize("digits", [None, 0, 2, -1])
+def test_round(value, dtype, digits):
+    assert_as_in_numpy(lambda x: round(x[0], digits), [value], dtype)
+
+
+@pytest.mark.parametrize("function", [math.floor, math.ceil, math.trunc])
+@pytest.mark.parametrize(("value", "dtype"), [(-2.5, "float32"), (2**62 + 1, "int64")])
+def test_rounding_to_an_integer_is_exact(function, value, dtype):
+    assert function(ga.asarray([value], dtype)[0]) == function(value)
+
+
+def test_format():
+    assert_as_in_numpy(lambda x: f"{x[0]} {x[0]:.2f} {x}", [0.1, 2], "float32")
+    with pytest.raises(TypeError, match="for a single value"):
+        f"{ga.asarray([1, 2]):d}"
+
+
+def test_divmod_lets_another_type_answer():
+    class Other:
+        def __rdivmod__(self, array):
+            return "answered"
+
+    assert divmod(ga.asarray([1, 2]), Other()) == "answered"
