@@ -12,7 +12,7 @@ from pathlib import Path
 import click
 
 from .._diagnostics.simulator import MAX_MESSAGES, Fault, faults, simulate
-from .._offload import preprocessing
+from .._offload import source_text
 
 _INSTALL = (
     "gpuarr check needs Oclgrind, and there is no `oclgrind` on the PATH. Install it with "
@@ -69,4 +69,4 @@ def report(found: Sequence[tuple[Fault, str]]) -> str:
 def _source_line(file: str, number: int) -> str:
     if not os.path.isfile(file):
         return ""
-    return "".join(preprocessing.read(Path(file)).splitlines()[number - 1 : number]).strip()
+    return "".join(source_text.read(Path(file)).splitlines()[number - 1 : number]).strip()

@@ -1,31 +1,23 @@
-"""Turns a user's OpenCL C, defines and options into one self-contained text. Touches no driver.
-
-Includes are expanded here, not by the compiler: the program cache must see every line, and
-drivers differ on include paths with spaces.
-"""
+"""Turns a user's OpenCL C, defines and options into one self-contained text."""
 
 from __future__ import annotations
 
-import json
 import math
 import os
 import re
 import shlex
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from .._runtime.signature import c_name
-from .._runtime.user_source import UserSource, mark, quoted
+from .._runtime.user_source import UserSource
+from .includes import Expander
+from .source_text import read, without_comments
 
-_LITERAL_OR_COMMENT = re.compile(
-    r"""(?P<literal>"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|//(?:\\\n|[^\n])*|/\*.*?\*/""", re.S
-)
-_LOGICAL_LINE = re.compile(r"(?:\\\n|[^\n])*\n")
-_DIRECTIVE = re.compile(r"\s*#\s*(\w+)\s*(.*?)\s*$")
-_ONCE = re.compile(r"^[ \t]*#[ \t]*pragma[ \t]+once\b", re.M)
-_GUARD = re.compile(r"\s*#\s*(?:ifndef\s|if\s*!\s*defined[\s(])\s*(\w+)[\s)]*#\s*define\s+\1\b")
+_WITH_A_VALUE = ("-D", "-U", "-I", "-iquote", "-isystem", "-include")
 
 
 def from_file(
@@ -38,109 +30,52 @@ def prepare(
     text: str, path: Path | None, defines: Mapping[str, object] | None, options: str | Sequence[str]
 ) -> UserSource:
     """Without a `path`, the text's own includes are relative to the working folder."""
-    folders, macros, others = _sort_options(options)
-    macros.update(defines or {})
+    given = _sort_options(options)
+    given.macros.update(defines or {})
     name = "<source>" if path is None else str(path)
-    header = mark(1, "<defines>") + "".join(_define(*each) for each in macros.items())
-    return UserSource(name, header + "".join(_Expander(folders).expand(text, name, path)), others)
+    header = "".join(_define(*each) for each in given.macros.items())
+    header += "".join(f"#undef {each}\n" for each in given.undefined if each not in (defines or {}))
+    header += "".join(f'#include "{each}"\n' for each in given.included)
+    expander = Expander(given.folders)
+    pieces = [*expander.expand_options(header), *expander.expand(text, name, path)]
+    return UserSource(name, "".join(pieces), tuple(given.for_the_compiler))
 
 
-def read(path: Path) -> str:
-    data = path.read_bytes()
-    # Code is ASCII, so only a comment can lose a character to a wrong guess.
-    return data.decode(json.detect_encoding(data), errors="replace")
+class _Options(NamedTuple):
+    folders: list[Path]
+    macros: dict[str, object]
+    undefined: list[str]
+    included: list[str]
+    for_the_compiler: list[str]
 
 
-def without_comments(text: str) -> str:
-    """`text` with plain line ends and blanks for comments; everything else keeps its place."""
-
-    def blank(match: re.Match[str]) -> str:
-        # A line end in a comment does not end a directive.
-        return match["literal"] or re.sub(r"[^\n]", " ", match[0]).replace("\n", "\\\n")
-
-    plain = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
-    return _LITERAL_OR_COMMENT.sub(blank, re.sub(r"\\[ \t]+\n", "\\\\\n", plain)) + "\n\n"
-
-
-class _Expander:
-    """Expands every include, whatever `#if` surrounds it. The compiler skips what it should."""
-
-    def __init__(self, folders: Sequence[Path]) -> None:
-        self._folders = folders
-        self._open: list[Path | None] = []
-        self._numbers: dict[str, int] = {}
-
-    def expand(self, text: str, name: str, path: Path | None) -> Iterator[str]:
-        text = without_comments(text)
-        is_once = bool(_ONCE.search(text))
-        if path in self._open:
-            if not is_once and not _GUARD.match(text):
-                yield _error(f"{name} includes itself. Give it an include guard.")
-            return
-        if is_once:
-            guard = f"GPUARR_INCLUDED_{self._numbers.setdefault(name, len(self._numbers))}"
-            yield f"#ifndef {guard}\n#define {guard}\n"
-        self._open.append(path)
-        yield from self._lines(_ONCE.sub("", text), name, path)
-        self._open.pop()
-        if is_once:
-            yield "#endif\n"
-
-    def _lines(self, text: str, name: str, path: Path | None) -> Iterator[str]:
-        number = 1
-        yield mark(number, name)
-        for line in _LOGICAL_LINE.findall(text):
-            directive = _DIRECTIVE.match(line.replace("\\\n", ""))
-            word, rest = directive.groups() if directive else ("", "")
-            if word == "include":
-                yield from self._include(rest, path.parent if path else Path.cwd())
-            else:
-                yield line
-            number += line.count("\n")
-            # A branch that the compiler skips takes the marks in it along.
-            if word in ("include", "elif", "else", "endif"):
-                yield mark(number, name)
-
-    def _include(self, written: str, folder: Path) -> Iterator[str]:
-        if not re.fullmatch(r'".+"|<.+>', written):
-            yield _error(f"cannot follow #include {written}. Name the file in quotes.")
-            return
-        folders = [folder, *self._folders] if written[0] == '"' else [*self._folders, folder]
-        for each in folders:
-            if (path := each / written[1:-1].replace("\\", "/")).is_file():
-                path = path.resolve()
-                yield from self.expand(read(path), str(path), path)
-                return
-        searched = ", ".join(map(str, folders))
-        yield _error(f"{written[1:-1]} is not in {searched}. Add its folder with the option -I.")
-
-
-def _error(message: str) -> str:
-    return f'#error "{quoted(message)}"\n'
-
-
-def _sort_options(
-    options: str | Sequence[str],
-) -> tuple[list[Path], dict[str, object], tuple[str, ...]]:
-    """The include folders, the macros, and the options that are left for the compiler."""
+def _sort_options(options: str | Sequence[str]) -> _Options:
+    """Take out the options of the preprocessor, since the compiler never sees a file or a `-D`."""
     if isinstance(options, str):
         lexer = shlex.shlex(options, posix=True)
         lexer.whitespace_split, lexer.commenters, lexer.escape = True, "", ""  # Windows paths.
         options = list(lexer)
     words = (os.fspath(each).strip() for each in options)
-    folders, others = [], []
-    macros: dict[str, object] = {}
+    given = _Options([], {}, [], [], [])
     for word in words:
-        if word[:2] not in ("-I", "-D"):
-            others += word.split()
-        elif not (value := word[2:].strip() or next(words, "")):
+        option = next((each for each in _WITH_A_VALUE if word.startswith(each)), None)
+        if option is None:
+            given.for_the_compiler.extend(word.split())
+        elif not (value := word.removeprefix(option).strip() or next(words, "")):
             raise ValueError(f"The option {word} needs a value.")
-        elif word[:2] == "-I":
-            folders.append(Path(value.strip("\"'")).expanduser().absolute())
-        else:
+        elif option == "-D":
             name, equals, body = value.partition("=")
-            macros[name] = body if equals else 1
-    return folders, macros, tuple(others)
+            given.macros[name] = body if equals else 1
+            given.undefined[:] = (each for each in given.undefined if each != name)
+        elif option == "-U":
+            given.undefined.append(value)
+        else:
+            place = os.path.expanduser(value.strip("\"'"))
+            if option == "-include":
+                given.included.append(place)
+            else:
+                given.folders.append(Path(place).absolute())
+    return given
 
 
 def _define(name: str, value: object) -> str:

@@ -20,6 +20,7 @@ from .._core.operations import common_context, read
 from .._core.write import write
 from .._runtime import profile
 from .._runtime.device import context_for
+from .._runtime.printable import printable
 from .._runtime.signature import Parameter
 from .._runtime.user_source import UserSource
 from . import kernel_arguments, kernel_sizes, preprocessing
@@ -65,11 +66,11 @@ class Program:
     ) -> Program:
         """The program in a file. Its includes are relative to the file that names them."""
         program = cls.__new__(cls)
-        program._source = preprocessing.from_file(Path(path).expanduser(), defines, options)
+        program._source = preprocessing.from_file(Path(os.path.expanduser(path)), defines, options)
         return program
 
     def __repr__(self) -> str:
-        return f"<gpuarr.Program {self._source.name}>"
+        return printable(f"<gpuarr.Program {self._source.name}>")
 
     def __getattr__(self, name: str) -> Callable[..., None]:
         if name == "_source" or name.startswith("__"):
@@ -107,7 +108,7 @@ class _Method:
         self._callers: dict[Context, _Caller] = {}
 
     def __repr__(self) -> str:
-        return f"<kernel {self._name} of {self._source.name}>"
+        return printable(f"<kernel {self._name} of {self._source.name}>")
 
     def __call__(
         self,

@@ -18,8 +18,9 @@ from .._kernels.types import DType
 from .._numpy.data_types.casting import check_cast
 from .._numpy.ufuncs.output import as_output
 from .._runtime.errors import BuildError
+from .._runtime.printable import printable
 from .._runtime.signature import SCALAR_TYPES
-from .preprocessing import without_comments
+from .source_text import without_comments
 
 if TYPE_CHECKING:
     from .._kernels.formula import Formula
@@ -63,7 +64,7 @@ class _Function:
         self._operation = Operation(name, self._resolve)
 
     def __repr__(self) -> str:
-        return f"gpuarr.{self._text}"
+        return printable(f"gpuarr.{self._text}")
 
     def __reduce__(self) -> tuple[Any, ...]:
         """So that it can travel to another process, such as a Dask worker."""

@@ -29,11 +29,13 @@ from .user_source import UserSource
 if TYPE_CHECKING:
     from .context import Buffer, Context
 
-_FORMAT = "user program 2"
+_FORMAT = "user program 3"
 """An entry in the cache is a line of JSON with the signatures, then the binary."""
 
 _AROUND_A_TYPE = re.compile(r"\b(?:const|volatile|__global|__constant|__local)\b|\[\d+\]|\*$")
 """Drivers call a pointer to rows of floats `const __global float[3]*`."""
+
+_MAY_DECLARE_A_KERNEL = re.compile(r"^(?!#line ).*(?:kernel|##)", re.MULTILINE)
 
 _SPACES: dict[int, Space] = {
     cl.kernel_arg_address_qualifier.GLOBAL: "global",
@@ -71,6 +73,8 @@ def constant_buffer(context: Context, size: int) -> Buffer:
 @functools.lru_cache(maxsize=256)
 def kernels_of(context: Context, source: UserSource) -> dict[str, UserKernel]:
     """Load a program from the disk cache, or compile it and store it."""
+    if not _MAY_DECLARE_A_KERNEL.search(source.text):
+        return {}  # Some drivers refuse to build such a program, without saying why.
     options = [*default_options(context), "-cl-kernel-arg-info", *source.options]
     if "-Werror" in options or "#pragma clang diagnostic error" in source.text:
         options.remove("-w")  # It would silence those errors too.
@@ -99,6 +103,8 @@ def kernels_of(context: Context, source: UserSource) -> dict[str, UserKernel]:
     except cl.Error as error:
         if is_about_the_device(error):
             raise context.translate(error) from None
+        if error.code == cl.status_code.INVALID_PROGRAM_EXECUTABLE:
+            return {}  # Intel's answer for a program that built, but has no kernel.
         raise BuildError(f"Could not find the kernels of `{source.name}`: {error}") from None
     cache.write(key, described + b"\n" + binary)
     profile.record("build", source.name, seconds=time.perf_counter() - start)
@@ -169,8 +175,16 @@ def _look_up_types(
     # A type that is only pointed at may be incomplete, and then has no size.
     sizes = [f"sizeof({name})" if name in by_value else 0 for name in names]
     rows = " ".join(f"X({n}, {name}, {sizes[n]})" for n, name in enumerate(names))
-    text = source.text + sources.assemble(["user/describe_type.cl"], {"GPUARR_TYPES(X)": rows})
-    program = compile_program(context, source.name, text, [*options, "-w"])
+
+    def compiled(*, finds_elements: bool) -> Any:
+        defines = {"GPUARR_TYPES(X)": rows, "GPUARR_FINDS_ELEMENTS": finds_elements}
+        text = source.text + sources.assemble(["user/describe_type.cl"], defines)
+        return compile_program(context, source.name, text, [*options, "-w"])
+
+    try:
+        program = compiled(finds_elements=True)
+    except BuildError:  # That takes more of Clang's extensions than every compiler may have.
+        program = compiled(finds_elements=False)
 
     answers = np.empty((len(names), 3), np.int32)
     buffer = context.allocate(answers.nbytes)
