@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import contextlib
+import io
+import sys
 from collections.abc import Iterator
 from typing import Any
 
@@ -55,6 +57,9 @@ class _Commands(click.Group):
 @click.version_option(__version__, message="gpuarr %(version)s")
 def main() -> None:
     """NumPy arrays on any OpenCL device."""
+    # A device's name or a path may have characters that the output's encoding lacks.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
 
 
 main.add_command(accuracy)

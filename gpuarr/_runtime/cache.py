@@ -18,6 +18,7 @@ from . import budget, settings
 from .errors import SettingError
 
 _HEADER = b"gpuarr cache 1\n"
+_FOLDER_SETTING = "GPUARR_CACHE_DIR"
 _LIMIT_SETTING = "GPUARR_CACHE_LIMIT"
 _DEFAULT_LIMIT = "1GB"
 _OURS = re.compile(r"[0-9a-f]{64}\.bin|gpuarr-\w+\.tmp")
@@ -29,8 +30,15 @@ _until_trim: dict[Path, int] = {}
 
 
 def directory() -> Path:
-    chosen = settings.read("GPUARR_CACHE_DIR")
-    return Path(chosen).expanduser() if chosen else platformdirs.user_cache_path("gpuarr")
+    if not (chosen := settings.read(_FOLDER_SETTING)):
+        return platformdirs.user_cache_path("gpuarr")
+    try:
+        return Path(chosen).expanduser()
+    except RuntimeError:
+        raise SettingError(
+            f"{_FOLDER_SETTING}={chosen!r} starts with a home folder that cannot be found. "
+            "Write the whole path, or ~/ for your own home folder."
+        ) from None
 
 
 def read(key: str) -> bytes | None:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import fork, selection, settings
 from .errors import NoDeviceError
+from .printable import printable
 
 if TYPE_CHECKING:
     from pyopencl import CommandQueue
@@ -93,7 +94,8 @@ class Device:
     def __repr__(self) -> str:
         queue = self._adopted_queue
         adopted = "" if queue is None else f" on the pyopencl queue {queue.int_ptr:#x}"
-        return f"<Device {self.name} ({self.kind}, {self._capabilities.platform}){adopted}>"
+        platform = self._capabilities.platform
+        return printable(f"<Device {self.name} ({self.kind}, {platform}){adopted}>")
 
     @property
     def _context(self) -> Context:

@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Callable
 
 from . import fork, profile_output, settings
+from .printable import printable
 from .records import Grid, Line, Record, RecordKind, Total, users_line
 
 _MAX_RECORDS = 200_000
@@ -104,7 +105,7 @@ class Profile:
 
     def __str__(self) -> str:
         with _lock:
-            return profile_output.table(list(self._totals.values()))
+            return printable(profile_output.table(list(self._totals.values())))
 
     def _add(self, new: Record) -> None:
         if len(self._records) < _MAX_RECORDS:

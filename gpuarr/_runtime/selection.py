@@ -52,7 +52,7 @@ def parse(spec: str | int) -> tuple[str, int]:
     # A longer number, such as 4090, is part of a name.
     if re.fullmatch(r"\d{1,2}", text):
         return "", int(text)
-    if numbered := re.fullmatch(r"(.+?) ?: ?(\d+)", text):
+    if numbered := re.fullmatch(r"(.+?) ?: ?(\d{1,9})", text):
         return numbered[1], int(numbered[2])
     return text, 0
 

@@ -1,5 +1,7 @@
 """Environment variables as people type them."""
 
+import os
+
 import pytest
 from processes import run_python
 
@@ -55,3 +57,16 @@ def test_a_mistyped_limit_is_not_blamed_on_the_driver(tmp_path, name):
     child = run_python("-c", script, GPUARR_CACHE_DIR=tmp_path, **{name: "lots"})
     assert f"{name}='lots' is not a" in child.stderr.splitlines()[-1]
     assert "NoDeviceError" not in child.stderr
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows guesses any user's home folder")
+def test_a_cache_folder_below_the_home_of_nobody():
+    script = "import gpuarr as ga; print(ga.arange(3))"
+    child = run_python("-c", script, GPUARR_CACHE_DIR="~nobody-of-that-name/c")
+    assert "GPUARR_CACHE_DIR='~nobody-of-that-name/c' starts with" in child.stderr.splitlines()[-1]
+
+
+def test_a_device_number_that_is_too_long(monkeypatch):
+    monkeypatch.setenv("GPUARR_DEVICE", "cpu:" + "9" * 30)
+    with pytest.raises(ga.NoDeviceError, match="GPUARR_DEVICE='cpu:999"):
+        ga.device()
