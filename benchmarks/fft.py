@@ -1,9 +1,12 @@
-"""Fourier transforms, against CuPy or NumPy."""
+"""Fourier transforms, against CuPy, or against SciPy with as many threads as the device has."""
 
 from __future__ import annotations
 
+import functools
+import os
+
 import numpy as np
-from harness import header, on_nvidia
+from harness import check, gpuarr_seconds, header, on_nvidia, row, seconds
 from peers import compare
 
 import gpuarr as ga
@@ -19,7 +22,25 @@ def transform(name: str, shape: tuple[int, ...], dtype: type, goal: float | None
     numbers = np.random.default_rng(0).standard_normal((*shape[:-1], shape[-1] * parts), real)
     label = f"{name}, {' x '.join(map(str, shape))} {np.dtype(dtype)}"
     tolerance = 20 * np.finfo(real).eps
-    compare(label, lambda xp, x: getattr(xp.fft, name)(x), [numbers.view(dtype)], goal, tolerance)
+    data = numbers.view(dtype)
+    if on_nvidia():
+        compare(label, lambda xp, x: getattr(xp.fft, name)(x), [data], goal, tolerance)
+    else:
+        compare_with_scipy(label, name, data, goal, tolerance)
+
+
+def compare_with_scipy(
+    label: str, name: str, data: np.ndarray, goal: float | None, tolerance: float
+) -> None:
+    """NumPy would be an easier peer: it uses one thread, and is slow in single precision."""
+    import scipy.fft
+
+    device = ga.current_device()
+    workers = device._capabilities.compute_units if device.kind == "CPU" else os.cpu_count()
+    ours = functools.partial(getattr(ga.fft, name), ga.asarray(data))
+    theirs = functools.partial(getattr(scipy.fft, name), data, workers=workers)
+    check(ours(), theirs(), tolerance)
+    row(label, gpuarr_seconds(ours), f"scipy.fft, {workers} workers", seconds(theirs), goal)
 
 
 def main() -> None:

@@ -68,6 +68,19 @@ def smooth() -> None:
         peer_seconds(lambda: smooth_step(*theirs)),
         target(5, 3),
     )
+    if on_nvidia():
+        row("smooth", time, "torch.compile", torch_smooth_seconds(data))
+
+
+def torch_smooth_seconds(data: np.ndarray) -> float:
+    import torch
+
+    step = torch.compile(smooth_step)
+    a, b = (torch.tensor(each, device="cuda") for each in data)
+    expected = data.copy()
+    step(a, b), smooth_step(*expected)
+    check(b.cpu().numpy(), expected[1], 1e-6)
+    return seconds(lambda: step(a, b), torch.cuda.synchronize)
 
 
 def expression(name: str, work: Any, size: int, goal: float | None) -> None:

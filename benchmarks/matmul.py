@@ -42,12 +42,33 @@ def compare(
     else:
         peer, theirs, time = "NumPy", list(data), seconds
     row(work, gpuarr_seconds(run), peer, time(lambda: product(*theirs)), target)
-    tolerance = TOLERANCES.get(options.get("precision", ""), TOLERANCES[data[0].dtype.name])
-    check(run(), product(*theirs), tolerance)
+    check(run(), product(*theirs), TOLERANCES[data[0].dtype.name])
 
 
 def plain(a: Any, b: Any) -> Any:
     return a @ b
+
+
+def compare_in_tf32(a: Any, b: Any) -> None:
+    """cuBLAS is allowed the same rounding of the operands."""
+    import cupy
+    from cupy._core import _routines_linalg as cupy_linalg
+
+    x, y = ga.asarray(a), ga.asarray(b)
+    left, right = cupy.asarray(a), cupy.asarray(b)
+    in_float32 = left @ right
+    usual = cupy_linalg.get_compute_type(left.dtype)
+    cupy_linalg.set_compute_type(left.dtype, cupy_linalg.COMPUTE_TYPE_TF32)
+    try:
+        in_tf32, theirs = left @ right, cupy_seconds(lambda: left @ right)
+    finally:
+        cupy_linalg.set_compute_type(left.dtype, usual)
+    if bool((in_tf32 == in_float32).all()):
+        raise SystemExit("cuBLAS did not change to TF32. Unset CUPY_TF32 and NVIDIA_TF32_OVERRIDE.")
+    check(in_tf32, in_float32, TOLERANCES["tf32"])
+    check(ga.matmul(x, y, precision="tf32"), in_float32, TOLERANCES["tf32"])
+    ours = gpuarr_seconds(lambda: ga.matmul(x, y, precision="tf32"))
+    row(f'float32 "tf32", {len(a)}³', ours, "cuBLAS in TF32", theirs)
 
 
 def compare_with_clblast(a: Any, b: Any, target: float) -> None:
@@ -107,7 +128,7 @@ def squares() -> None:
     if on_nvidia():
         compare_with_clblast(a, b, 1.3)
         compare(f'float32 "split", {side}³', 1.3, plain, a, b, precision="split")
-        compare(f'float32 "tf32", {side}³', None, plain, a, b, precision="tf32")
+        compare_in_tf32(a, b)
 
     if ga.current_device().has_float64:
         a, b = (random(side, side, dtype="float64") for _ in range(2))
