@@ -5,7 +5,8 @@ from __future__ import annotations
 import copyreg
 import pickle
 from collections.abc import Callable
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, Self
 
 import numpy as np
 
@@ -18,8 +19,10 @@ from .._runtime.device import context_for
 PICKLE_VERSION = 1
 """Every later release must load every earlier version. A pickle refers only to `gpuarr.Array`."""
 
+_DEVICE_TYPE_CODES = "?bhilqBHILQefdFD"
+
 receive: Callable[..., Array] = host.upload
-"""Makes an array of a context and unpickled data. A Dask worker puts its own here."""
+"""Called as `receive(context, data)` to make an unpickled array. A Dask worker replaces it."""
 
 
 def reduced(array: Array, protocol: int) -> Any:
@@ -66,10 +69,60 @@ def savez(file: Any, *args: Any, **kwds: Any) -> None:
     np.savez(file, *args, **kwds)
 
 
-def load(file: Any, *, device: DeviceLike = None) -> Any:
-    """The array in a `.npy` file, or a dict of the arrays in a `.npz` file."""
-    loaded = np.load(file)
-    if isinstance(loaded, np.ndarray):
-        return asarray(loaded, device=device)
+def load(file: Any, *, allow_pickle: bool = False, device: DeviceLike = None) -> Any:
+    """The array in a `.npy` file, or a dict of those in a `.npz` file, usable as NumPy's `NpzFile`.
+
+    What no device can hold, such as text, stays a NumPy array.
+    """
+    loaded = np.load(file, allow_pickle=allow_pickle)
+    if not isinstance(loaded, np.lib.npyio.NpzFile):
+        return _on_device(loaded, device)
     with loaded:
-        return {name: asarray(data, device=device) for name, data in loaded.items()}
+        return Archive(loaded, device)
+
+
+class Archive(dict[str, Any]):
+    """The content of a `.npz` file. It is read at once, so there is nothing left to close."""
+
+    def __init__(self, opened: Any, device: DeviceLike) -> None:
+        self.files: list[str] = list(opened.files)
+        self._refusals: dict[str, str] = {}
+        for name in self.files:
+            try:
+                data = opened[name]
+            except ValueError as error:
+                if "allow_pickle" not in str(error):
+                    raise
+                self._refusals[name] = str(error)  # As in NumPy, the other members can be read.
+            else:
+                self[name] = _on_device(data, device)
+
+    def __missing__(self, name: str) -> Any:
+        if name in self._refusals:
+            raise ValueError(self._refusals[name])
+        if isinstance(name, str) and name.endswith(".npy"):
+            return self[name.removesuffix(".npy")]
+        raise KeyError(f"{name} is not a file in the archive")
+
+    @property
+    def f(self) -> SimpleNamespace:
+        """The members as attributes."""
+        return SimpleNamespace(**self)
+
+    def close(self) -> None:
+        """Does nothing, since the file is closed already."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """As a plain dict, so that a pickle refers to no private class."""
+        return dict, (dict(self),)
+
+
+def _on_device(data: Any, device: DeviceLike) -> Any:
+    is_supported = isinstance(data, np.ndarray) and data.dtype.char in _DEVICE_TYPE_CODES
+    return asarray(data, device=device) if is_supported else data

@@ -120,3 +120,27 @@ def test_files_are_numpys(tmp_path):
     assert_same(several["second"], GRID[0])
     x.tofile(tmp_path / "raw")
     assert (tmp_path / "raw").read_bytes() == GRID.tobytes()
+
+
+def test_an_archive_opens_as_numpys_does(tmp_path):
+    when = np.datetime64("2020-01-02")
+    ga.savez(tmp_path / "run", u=ga.array(GRID), name="run1", when=when, options={"steps": 3})
+    with ga.load(tmp_path / "run.npz") as archive:
+        assert archive.files == ["u", "name", "when", "options"]
+        for u in (archive["u"], archive["u.npy"], archive.f.u):
+            assert_same(u, GRID)
+        np.testing.assert_array_equal(archive["name"], np.array("run1"), strict=True)
+        assert archive["when"] == when
+        with pytest.raises(ValueError, match="allow_pickle"):
+            archive["options"]
+        with pytest.raises(KeyError, match="v is not a file"):
+            archive["v"]
+    archive.close()
+    assert isinstance(archive, dict)
+    assert type(pickle.loads(pickle.dumps(archive))) is dict
+    assert ga.load(tmp_path / "run.npz", allow_pickle=True)["options"].item() == {"steps": 3}
+
+
+def test_a_file_that_no_device_can_hold_loads_as_numpys(tmp_path):
+    ga.save(tmp_path / "names", ["a", "bc"])
+    np.testing.assert_array_equal(ga.load(tmp_path / "names.npy"), ["a", "bc"], strict=True)
