@@ -7,6 +7,7 @@ import math
 
 import numpy as np
 
+from .._core import host
 from .._core.access import layout_of
 from .._core.array import Array
 from .._core.operations import apply
@@ -25,14 +26,17 @@ def fingerprint(array: Array) -> tuple[object, ...]:
     order = layout_of(array).order
     in_order = array.transpose(order)
     if array.nbytes <= _ON_HOST:
-        digest: object = hashlib.sha256(np.asarray(in_order).tobytes()).hexdigest()
+        digest: object = hashlib.sha256(host.snapshot(in_order).tobytes()).hexdigest()
     else:
         digest = _digest_on_device(ravel(in_order).copy())
     return "gpuarr", array.dtype.str, array.shape, order, digest
 
 
 def _digest_on_device(flat: Array) -> tuple[int, ...]:
-    """Philox scrambles each word with its position, and the sums under two keys make 128 bits."""
+    """Hash each word with its position, by the random generator's Philox, and sum the hashes.
+
+    Doing so under two keys gives 128 bits.
+    """
     words = flat.view(f"u{math.gcd(flat.nbytes, 8)}")
     positions = arange(words.size, dtype=_UINT64, device=flat.device)
     scramble, everything = _function("integer", _UINT64), np.uint64(2**64 - 1)

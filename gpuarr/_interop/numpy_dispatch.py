@@ -24,7 +24,7 @@ _SUBMODULES = {
     "numpy.linalg": "linalg",
     "numpy.fft": "fft",
 }
-"""Where ours are. Other modules, such as `numpy.lib.scimath`, give the names another meaning."""
+"""Our submodule for each of NumPy's. Others, like `lib.scimath`, give names another meaning."""
 
 _OUTPUT = (np.array2string, np.array_repr, np.array_str, np.savetxt, np.savez, np.savez_compressed)
 """These make text or files, which is the host's work."""
@@ -35,7 +35,7 @@ _UNSET = np._NoValue
 def run_ufunc(
     array: Array, ufunc: np.ufunc, method: str, inputs: Sequence[Any], options: _Options
 ) -> Any:
-    """This is also how `numpy_array * x` gets to the device."""
+    """`array.__array_ufunc__`. NumPy also calls it for `numpy_array * x`."""
     outputs = options.get("out", ())
     if any(map(_overrides_ufuncs, (*inputs, *outputs))):
         return NotImplemented
@@ -45,7 +45,9 @@ def run_ufunc(
     options = {name: value for name, value in options.items() if value is not _UNSET}
     if len(outputs) == 1:
         options["out"] = outputs[0]
-    return _call(array, function, inputs, options)
+    # In a reduction, `where=` picks among the inputs. Otherwise it picks what is written.
+    written = True if method == "reduce" else options.get("where", True)
+    return _call(array, function, inputs, options, written)
 
 
 def run_function(
@@ -69,12 +71,13 @@ class _Counterpart(NamedTuple):
     function: _Function
     name: str
     positions: tuple[str, ...] = ()
-    """NumPy's names for the positional arguments; none if they are passed on as they are."""
+    """NumPy's names for its positional parameters. Empty if arguments are passed on unchanged."""
     leading: tuple[str, ...] = ()
-    """NumPy's names for those that we take by position: `a` in `np.sum(a=x)`."""
+    """Those that ours takes by position, perhaps under another name: `a` in `np.sum(a=x)`."""
     lacking: tuple[Parameter, ...] = ()
+    """NumPy's optional parameters that ours does not have. Only their defaults are accepted."""
     defaults_to_float: bool = False
-    """NumPy passes on its own `dtype=float`, which must not ask a device for float64."""
+    """NumPy fills in its default `dtype=float`. It is dropped, as a device may lack float64."""
 
     def translate(
         self, arguments: Sequence[Any], options: _Options
@@ -152,7 +155,14 @@ def _public(module: str, name: str) -> _Function | None:
     return getattr(namespace, name) if name in getattr(namespace, "__all__", ()) else None
 
 
-def _call(array: Array, function: _Function, arguments: Sequence[Any], options: _Options) -> Any:
+def _call(
+    array: Array,
+    function: _Function,
+    arguments: Sequence[Any],
+    options: _Options,
+    written: Any = True,
+) -> Any:
+    """Run our function. If `out=` is a NumPy array, copy the `written` elements back to it."""
     with array.device:  # For `np.zeros(3, like=x)`.
         out = options.get("out")
         if not isinstance(out, np.ndarray):
@@ -160,7 +170,8 @@ def _call(array: Array, function: _Function, arguments: Sequence[Any], options: 
         # As in `numpy_array += x`.
         on_device = ga.asarray(out)
         arguments = [on_device if each is out else each for each in arguments]
-        out[...] = host.snapshot(function(*arguments, **options | {"out": on_device}))
+        result = function(*arguments, **options | {"out": on_device})
+        np.copyto(out, host.snapshot(result), "unsafe", np.asarray(written, bool))
         return out
 
 
@@ -171,7 +182,7 @@ def _not_implemented(what: str) -> TypeError:
 
 
 def _on_host(value: Any) -> Any:
-    return np.asarray(value) if isinstance(value, Array) else value
+    return value.to_numpy() if isinstance(value, Array) else value
 
 
 def _overrides_ufuncs(value: object) -> bool:

@@ -1,6 +1,7 @@
 """NumPy's own functions, given device arrays."""
 
 import inspect
+import warnings
 
 import numpy as np
 import pytest
@@ -114,3 +115,11 @@ def test_every_required_argument_of_numpy_has_a_place_in_ours():
             named = {k: k for k in counterpart.positions if theirs[k].default is theirs[k].empty}
             arguments, options = counterpart.translate((), named)
             inspect.signature(counterpart.function).bind_partial(*arguments, **options)
+
+
+def test_a_mask_keeps_other_elements_of_a_numpy_output_unwritten(masked):
+    """They are not sent through the device, where this one would be narrowed."""
+    out = np.array([0.0, 0.1])
+    with masked(has_float64=False), warnings.catch_warnings(action="ignore"):
+        np.add(ga.ones(2), 1, out=out, where=ga.asarray([True, False]))
+    assert out.tolist() == [2, 0.1]

@@ -64,11 +64,19 @@ def test_lapack_may_overwrite_its_argument():
         lambda a: as_strided(np.asarray(a[:, 0]), (1022, 3), a[:, 0].strides * 2),
         lambda a: as_strided(a[0, 3:6], (4, 3), (-4, 4)),
         lambda a: as_strided(a[5], (3, 512), a.strides),
+        lambda a: as_strided(a[5, :2], (3, 4)),
     ],
-    ids=["column", "snapshot of a column", "before the view", "after the view"],
+    ids=["column", "snapshot of a column", "before the view", "after the view", "no strides"],
 )
 def test_numpys_as_strided(windows):
     np.testing.assert_array_equal(windows(resident(GRID)), windows(GRID))
+
+
+def test_as_strided_of_a_row_downloads_the_row():
+    x = resident(GRID)
+    with ga.profile() as p:
+        assert as_strided(x[5], (511, 2), (4, 4))[-1].tolist() == GRID[5, -2:].tolist()
+    assert p.bytes_downloaded == GRID[5].nbytes
 
 
 def test_columns_share_the_memory_that_their_strides_span():

@@ -117,9 +117,12 @@ def _default_specs() -> list[str]:
 
 
 async def _claim_place(worker: Any, count: int) -> int:
-    """Ask the scheduler, where workers that start together are served one at a time."""
+    """The index of this worker's device.
+
+    The scheduler chooses it, since it answers one worker at a time even if many start together.
+    """
     numbered = worker.name if isinstance(worker.name, int) else 0
-    # A nanny keeps its address when it restarts its worker.
+    # A restarted worker has a new address. Its nanny's stays, so it gets its device back.
     arguments = (worker.ip, worker.nanny or worker.address, count, numbered)
     response = await worker.scheduler.run_function(
         function=pickle.dumps(_grant_place), args=pickle.dumps(arguments)
@@ -146,7 +149,8 @@ def choose_place(
 
     def cost(place: int) -> tuple[int, ...]:
         others = [each for each, held in places.items() if held == place and each != owner]
-        # One that is not alive may be about to start, or to come back.
+        # Prefer the fewest live workers, then the owner's earlier place, then the fewest absent
+        # workers, since those may be about to start or to come back.
         in_use = sum(each in alive for each in others)
         return in_use, places.get(owner) != place, len(others), (place - preferred) % count
 

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from ..._runtime.context import Context
 
 _KEPT_SHARE = 0.5
-"""Chunks at rest may fill this much of the memory limit. The rest is for the running task."""
+"""Finished chunks may fill this much of the memory limit. The rest is for the running task."""
 
 
 class Keeper:
@@ -34,10 +34,10 @@ class Keeper:
         self._lock = threading.Lock()
 
     def size_of(self, chunk: Array) -> int:
-        """Dask's `sizeof`, which is all that it calls with a result before the task counts as done.
+        """Dask's `sizeof`. It is the only hook that sees a task's result before the task ends.
 
-        Finishing the work here lets go of a recipe's inputs, and makes the task's time its own.
-        Elsewhere, as on the event loop, nothing may wait.
+        So the chunk is computed here, which frees its inputs and charges the time to the task that
+        made it. Dask also calls this outside tasks, as on its event loop, where it must not block.
         """
         if _is_in_task():
             _finish(chunk)

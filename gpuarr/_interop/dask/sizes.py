@@ -14,7 +14,7 @@ def register(sizeof: Any) -> None:
 
 
 def size_of(chunk: Array) -> int:
-    """A broadcast counts as what is behind it, and a recipe with the inputs that it holds on to."""
+    """The bytes that a chunk keeps alive: no repeats of a broadcast, but all a recipe's inputs."""
     block = block_of(chunk)
     size = min(chunk.nbytes, block.nbytes)
     if (recipe := block.recipe) is None:

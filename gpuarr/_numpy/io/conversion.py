@@ -8,12 +8,15 @@ since callers read those from `x` and apply them to this memory.
 from __future__ import annotations
 
 import contextlib
+import math
 import mmap
 import weakref
+from collections.abc import Collection
 from types import FrameType
 from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import as_strided
 from numpy.typing import DTypeLike, NDArray
 
 from ..._core import host
@@ -37,15 +40,20 @@ def as_ndarray(
     """`array.__array__`. `caller` is the Python frame that asked NumPy for the conversion."""
     if copy is False:
         raise ValueError("A device array cannot be read without a copy; use copy=None.")
+    if dtype is not None and array.dtype.kind == "b" and _is_pandas_take(caller):
+        raise TypeError(
+            "pandas knows only NumPy's arrays as masks, and would take this one as the positions "
+            "0 and 1. Index with np.asarray(mask)."
+        )
     if copy:
         return np.asarray(host.to_numpy(array), dtype)
     if dtype is not None and np.dtype(dtype) != array.dtype:
         return host.snapshot(array).astype(dtype)
     layout = layout_of(array)
     low, high = layout.byte_range
-    # NumPy's `as_strided` is not dispatched to us, and may step outside the view that it is given.
-    if caller is not None and caller.f_code.co_name == "as_strided":
-        memory, low = _bytes_between(array, 0, block_of(array).nbytes), 0
+    if caller is not None and caller.f_code is as_strided.__code__:
+        low, high = _reach(array, caller.f_locals.get("shape"), caller.f_locals.get("strides"))
+        memory = _bytes_between(array, low, high)
     elif high - low < layout.nbytes:  # Elements repeat, as in a broadcast.
         memory = _bytes_between(array, low, high)
     else:
@@ -59,6 +67,36 @@ def as_ndarray(
         _laid_out(memory, layout, low)[...] = values
     # Through a read-only memoryview, the flag cannot be turned on again.
     return _laid_out(np.frombuffer(memory.data.toreadonly(), np.uint8), layout, low)
+
+
+def _is_pandas_take(caller: FrameType | None) -> bool:
+    """`frame.iloc[mask]` ends in a `take`, which converts what it is given to integers."""
+    if caller is None or caller.f_code.co_name != "take":
+        return False
+    return str(caller.f_globals.get("__name__")).startswith("pandas.")
+
+
+def _reach(array: Array, shape: Any, strides: Any) -> tuple[int, int]:
+    """The range of the Block's bytes that `as_strided(array, shape, strides)` needs.
+
+    NumPy does not dispatch that function to us, and its result may rightly go outside `array`, to
+    other elements of the array that this is a view of.
+    """
+    layout = layout_of(array)
+    low, high = layout.byte_range
+    sizes = array.shape if shape is None else shape
+    steps = array.strides if strides is None else strides
+    if not isinstance(sizes, Collection) or not isinstance(
+        steps, Collection
+    ):  # An iterator, or a mistake.
+        return 0, block_of(array).nbytes
+    spans = [(int(size) - 1) * int(step) for size, step in zip(sizes, steps, strict=False)]
+    first = layout.offset * array.itemsize
+    lowest = first + sum(each for each in spans if each < 0)
+    highest = first + sum(each for each in spans if each > 0) + array.itemsize
+    if strides is None:  # NumPy then lays a contiguous array out afresh.
+        highest = max(highest, first + math.prod(sizes) * array.itemsize)
+    return max(min(low, lowest), 0), min(max(high, highest), block_of(array).nbytes)
 
 
 def _laid_out(memory: _Bytes, layout: Layout, start: int) -> NDArray[Any]:
