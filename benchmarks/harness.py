@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import argparse
+import os
 import statistics
+import subprocess
+import sys
 import time
 from collections.abc import Callable, Collection
 from typing import Any
@@ -45,6 +48,19 @@ def cupy_seconds(work: Callable[[], object]) -> float:
     import cupy
 
     return seconds(work, cupy.cuda.Device().synchronize)
+
+
+def seconds_in_child(caches: str, *arguments: object) -> float:
+    """The time that a script prints last. Its caches, and the driver's, are in that folder."""
+    folders = {
+        name: os.path.join(caches, name)
+        for name in ("GPUARR_CACHE_DIR", "POCL_CACHE_DIR", "CUDA_CACHE_PATH")
+    }
+    for folder in folders.values():
+        os.makedirs(folder, exist_ok=True)
+    command = [sys.executable, *map(str, arguments)]
+    child = subprocess.run(command, env=os.environ | folders, stdout=subprocess.PIPE, check=True)
+    return float(child.stdout.split()[-1])
 
 
 def waiter(xp: Any) -> Callable[[], object]:
