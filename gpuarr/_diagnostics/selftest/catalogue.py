@@ -43,6 +43,7 @@ GROUPS: dict[str, list[Callable[[Trial], None]]] = {
         reductions.along_axes,
         reductions.places_of_extremes,
         reductions.other_dtypes,
+        reductions.products_in_order,
     ],
     "scan": [reductions.long_rows, reductions.short_rows, reductions.columns],
     "indexing": [

@@ -17,9 +17,13 @@ from ..._core.layout import broadcast
 from ..._core.node import constant
 from ..._core.operations import as_arrays, deferred
 from ..._core.reduce import reduce, reduced_layout
+from ..._core.scan import scan
 from ..._kernels.reduction import identity
 from ..._kernels.types import DType, value_dtype
 from ..indexing import selection
+from ..manipulation.joining import concat
+from ..manipulation.shapes import along, broadcast_to
+from .product import product_in_order
 from .protocol import Elementwise
 
 Axis: TypeAlias = int | tuple[int, ...] | None
@@ -27,6 +31,8 @@ Axes: TypeAlias = tuple[int, ...]
 
 _SELECTING = ("maximum", "minimum", "fmax", "fmin")
 """These have no identity, but the order of their operands does not matter either."""
+_MOST_FUSED_STEPS = 8
+"""A fold of up to this many elements is one expression. A longer one loops in a kernel."""
 
 
 def reduce_by(
@@ -56,9 +62,7 @@ def reduce_by(
         )
     else:
         working = target if ufunc.identity is None else value_dtype(target)
-        result = _fold_as_tree(ufunc, array, axes, working, keepdims, where)
-        if initial is not None:
-            result = ufunc(initial, result)
+        result = _fold_as_tree(ufunc, array, axes, working, keepdims, initial, where)
     return result.astype(target, copy=False)
 
 
@@ -106,7 +110,13 @@ def _check_has_operands(ufunc: Elementwise, array: Array, axes: Axes, where: Any
 
 
 def _fold_as_tree(
-    ufunc: Elementwise, array: Array, axes: Axes, dtype: DType, keepdims: bool, where: Any
+    ufunc: Elementwise,
+    array: Array,
+    axes: Axes,
+    dtype: DType,
+    keepdims: bool,
+    initial: Any,
+    where: Any,
 ) -> Array:
     name = ufunc.__name__
     if where is not True:
@@ -114,20 +124,27 @@ def _fold_as_tree(
             as_mask(where, array), array.astype(dtype, copy=False), identity(name, dtype)
         )
     if not array.size:
-        return without_elements(array, axes, identity(name, dtype), keepdims)
-    return reduce(array, axes, name, dtype, keepdims=keepdims)
+        result = without_elements(array, axes, identity(name, dtype), keepdims)
+    elif name == "multiply" and dtype.kind in "fc":
+        return product_in_order(array, axes, dtype, keepdims, initial)
+    else:
+        result = reduce(array, axes, name, dtype, keepdims=keepdims)
+    return result if initial is None else ufunc(initial, result)
 
 
 def _fold_in_order(
     ufunc: Elementwise, array: Array, axes: Axes, keepdims: bool, initial: Any, where: Any
 ) -> Array:
-    """One elementwise operation for each step along the axis, as `subtract` needs."""
+    """Strictly from the first element to the last, as `subtract` needs."""
     if len(axes) > 1:
         raise ValueError(
             f"reduction operation '{ufunc.__name__}' is not reorderable, "
             "so at most one axis may be specified"
         )
     result = without_elements(array, axes, array.dtype.type(0), keepdims)
+    if where is True and array.size and reduced_count(array, axes) > _MOST_FUSED_STEPS:
+        result[...] = _last_of_scan(ufunc, array, axes[0], initial).reshape(result.shape)
+        return result
     mask = None if where is True else as_mask(where, array)
     total = initial
     for step in range(reduced_count(array, axes)):
@@ -138,3 +155,13 @@ def _fold_in_order(
         total = total.reshape(result.shape)
     result[...] = total
     return result
+
+
+def _last_of_scan(ufunc: Elementwise, array: Array, axis: int, initial: Any) -> Array:
+    if initial is not None:
+        layer = along(array, axis, slice(1)).shape
+        array = concat([broadcast_to(as_arrays(array, initial)[1], layer), array], axis)
+    if ufunc._rewrite is not None:  # It raises as NumPy does, for a negative integer exponent.
+        ufunc._rewrite(ufunc._operation, [along(array, axis, slice(1, None))] * 2)
+    running = scan(array, axis, ufunc.__name__, value_dtype(array.dtype), in_sequence=True)
+    return along(running, axis, slice(-1, None)).copy()

@@ -37,6 +37,14 @@ def other_dtypes(trial: Trial) -> None:
         trial.exactly("any", np.any, np.arange(size) == size - 1)
 
 
+def products_in_order(trial: Trial) -> None:
+    """Every other factor by itself would overflow, or vanish."""
+    for shape in trial.sizes((4201, 1), (131, 3), large=(1_000_003, 3)):
+        data = np.full(shape, 2.0**60, np.float32)
+        data[1::2] = -(2.0**-60)
+        trial.exactly("prod along 0", partial(np.prod, axis=0), data)
+
+
 def long_rows(trial: Trial) -> None:
     for shape in trial.sizes((3, 515), (1, 16_411), large=(3, 1_000_003)):
         trial.exactly("cumsum along 1", partial(np.cumsum, axis=1), trial.whole(shape))
