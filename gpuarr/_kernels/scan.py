@@ -129,7 +129,7 @@ def _skeleton(context: Context, scan: Scan) -> str:
 
 
 def _cpu_depth(size: Box) -> int:
-    """Parts take a second pass, so scans stay whole where there are enough of them."""
+    """The length of a part. Cutting costs a second pass, so it is done only to occupy all cores."""
     if size.outer * ceil_div(size.inner, CPU_RUN_LENGTH) >= _CPU_ITEMS:
         return size.reduced
     return max(CPU_RUN_LENGTH, CPU_PART // size.inner)

@@ -144,3 +144,11 @@ def test_sqrt_is_correctly_rounded_where_the_device_offers_it(rng):
     ga.sqrt(x, out=x)
     exact = x.device._capabilities.exact_divide_sqrt
     np.testing.assert_array_max_ulp(np.asarray(x), np.sqrt(data), 0 if exact else 3)
+
+
+def test_divmod_checks_its_outputs():
+    x = ga.arange(3)
+    with pytest.raises(TypeError, match="tuple"):
+        ga.divmod(x, 2, out=x)
+    with pytest.raises(ValueError, match="each of 2 results"):
+        ga.divmod(x, 2, out=(x,))

@@ -53,7 +53,8 @@ def asarray(
         raise ValueError("Unable to avoid a copy while creating the array; use copy=None.")
     data = host.as_numpy(obj, target)
     if target is None and not (is_array or isinstance(obj, np.ndarray | np.generic)):
-        target = dtypes.chosen(None, data.dtype, context)  # Python floats ask for no precision.
+        # Python floats become the device's default float, without a warning that they narrow.
+        target = dtypes.chosen(None, data.dtype, context)
     return host.upload(context, data, target, named_order(order, data.ndim, host.layout_like(data)))
 
 

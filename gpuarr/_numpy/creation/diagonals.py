@@ -10,12 +10,13 @@ from numpy.typing import DTypeLike
 
 from ..._core.access import context_of, layout_of, view_of, with_access
 from ..._core.array import READ_ONLY, Array
-from ..._core.layout import Layout, dense_like, make_layout
+from ..._core.layout import Layout, broadcast, dense, dense_like, make_layout
 from ..._core.lookup import INDEX_DTYPE
 from ..._core.node import position
 from ..._core.operations import as_array, deferred
 from ..._runtime.device import context_for
 from ..indexing.selection import where
+from ..manipulation.orders import in_order, iteration_order
 from ..manipulation.shapes import broadcast_to
 from .arrays import DeviceLike, new_layout, zeros
 
@@ -65,15 +66,15 @@ def tri(
 def tril(x: Any, /, k: int = 0) -> Array:
     """A copy of each matrix with zeros above diagonal `k`."""
     array = _as_matrices(x)
-    numbers, last = _number_diagonals(context_of(array), layout_of(array), k)
-    return where(numbers <= last, array, array.dtype.type(0))
+    numbers, last = _number_diagonals(context_of(array), _triangle_layout(array), k)
+    return _masked(array, numbers <= last)
 
 
 def triu(x: Any, /, k: int = 0) -> Array:
     """A copy of each matrix with zeros below diagonal `k`."""
     array = _as_matrices(x)
-    numbers, first = _number_diagonals(context_of(array), layout_of(array), k)
-    return where(numbers >= first, array, array.dtype.type(0))
+    numbers, first = _number_diagonals(context_of(array), _triangle_layout(array), k)
+    return _masked(array, numbers >= first)
 
 
 def diagonal(a: Any, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Array:
@@ -122,6 +123,16 @@ def _as_matrices(x: Any) -> Array:
     if not array.ndim:
         raise ValueError("a triangle needs an array of at least one dimension")
     return array if array.ndim > 1 else broadcast_to(array, array.shape * 2)
+
+
+def _triangle_layout(array: Array) -> Layout:
+    """NumPy combines the array with a mask in C order, which has a say in the result's order."""
+    mask = broadcast(dense(array.shape[-2:], array.dtype), array.shape)
+    return dense(array.shape, array.dtype, iteration_order([mask, layout_of(array)]))
+
+
+def _masked(array: Array, mask: Array) -> Array:
+    return in_order(where(mask, array, array.dtype.type(0)), layout_of(mask).order)
 
 
 def _number_diagonals(context: Context, layout: Layout, k: int) -> tuple[Array, int]:

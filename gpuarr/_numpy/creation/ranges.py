@@ -60,7 +60,8 @@ def arange(
     first, second = first_two.astype(value_dtype(target))
     with np.errstate(over="ignore"):
         delta = second - first if length > 1 else first.dtype.type(0)
-    if dtype is None and target != default:  # Only the device chose float32, so do not drift.
+    if dtype is None and target != default:
+        # The device lacks float64. Rounding the step as above would drift from NumPy's values.
         delta = target.type(step)
     index = _count(context, length, target)
     values: Array = index.astype(first.dtype) * delta + first

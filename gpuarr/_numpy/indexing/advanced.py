@@ -43,7 +43,8 @@ class Key:
             for part in _basic_entries(entry):
                 axis += skipped if part is ... else not is_integer(part)
                 named_axis += skipped if part is ... else part is not None
-        # Integers count here too. If anything stands between, the new axes go in front.
+        # NumPy's rule: the indices' axes take the place of the arrays and integers in the key if
+        # those are next to one another, and otherwise go in front.
         are_adjacent = advanced and max(advanced) - min(advanced) == len(advanced) - 1
         self._place = min(advanced.values()) if are_adjacent else 0
 
@@ -65,7 +66,7 @@ class Key:
     def read(self) -> Array:
         if self._mask is not None and self._mask.shape == self._view.shape:
             return compact(self._view, self._mask)
-        return self.picked().read()
+        return self.picked().read_as_subscript()
 
     def write(self, value: Any) -> None:
         check_writable(self._view)
@@ -95,7 +96,7 @@ class Key:
 
 
 def as_values(target: Array, value: Any) -> Values:
-    """What is assigned to some elements of `target`, in its dtype and apart from its storage."""
+    """`value` in the dtype of `target`, and copied if it is a view of the same storage."""
     context = context_of(target)
     if not isinstance(value, Array):
         data = host.as_numpy(value, target.dtype)
@@ -147,7 +148,7 @@ def _entry(array: Array, entry: Any) -> Any:
 
 
 def _basic_entries(entry: Any) -> list[Any]:
-    """What takes the axes that an entry will index. A 0-d mask indexes a new axis."""
+    """The entry, or for an array a full slice of each axis it indexes. A 0-d mask adds an axis."""
     if not isinstance(entry, Array):
         return [entry]
     if _is_mask(entry):

@@ -13,15 +13,26 @@ import numpy as np
 from ..._core import host
 from ..._core.access import block_of, context_of, layout_of
 from ..._core.array import Array
-from ..._core.layout import Shape, broadcast_shapes, dense, make_layout
+from ..._core.layout import (
+    Order,
+    Shape,
+    broadcast,
+    broadcast_shapes,
+    dense,
+    make_layout,
+    select_axes,
+)
 from ..._core.lookup import INDEX_DTYPE, Values, counting, gather, offsets_of
 from ..._core.operations import Operation, apply, uninitialised
 from ..._core.scatter import scatter
+from ..._core.write import resident
+from ..manipulation.orders import in_order, iteration_order
 from .selection import WHERE
 
 _ADVANCE = Operation("advance", lambda *given: (INDEX_DTYPE,) * 5)
 _IS_OUTSIDE = Operation("is_outside", lambda *given: (INDEX_DTYPE, INDEX_DTYPE, np.dtype(bool)))
 _RANK_DTYPE = np.dtype(np.uint32)
+_LARGE = 1 << 18
 
 
 class Index(NamedTuple):
@@ -32,7 +43,11 @@ class Index(NamedTuple):
 
 
 class Picked:
-    """Elements of `array`. The indices' common shape goes before the `place`-th other axis."""
+    """The elements of `array` that integer arrays select, to read or to write.
+
+    The selection has the axes that are not indexed, with the broadcast shape of the indices
+    inserted among them at position `place`.
+    """
 
     def __init__(
         self, array: Array, indices: Sequence[Index], place: int, may_repeat: bool = True
@@ -45,7 +60,7 @@ class Picked:
                 "shape mismatch: indexing arrays could not be broadcast together "
                 f"with shapes {shapes}"
             ) from None
-        self.array, self._indices = array, indices
+        self.array, self._indices, self._place = array, indices, place
         self._may_repeat = may_repeat and math.prod(self._common) > 1
         layout, indexed = layout_of(array), {each.axis for each in indices}
         axes = [(layout.shape[d], layout.strides[d]) for d in range(array.ndim) if d not in indexed]
@@ -62,6 +77,23 @@ class Picked:
         result = gather(self.array, self.offsets())
         self.check(result)
         return result
+
+    def read_as_subscript(self) -> Array:
+        """`read`, in the memory order that NumPy's `x[key]` has."""
+        result, order = self.read(), self._subscript_order()
+        if result.size >= _LARGE and order[-1] != result.ndim - 1 and result.shape[order[-1]] > 1:
+            resident(result)  # Gathering across the rows is slower than transposing afterwards.
+        return in_order(result, order)
+
+    def _subscript_order(self) -> Order:
+        """The indices' axes are outermost, and the others keep the order that they had."""
+        picked = range(self._place, self._place + len(self._common))
+        others = [d for d in range(len(self.shape)) if d not in picked]
+        rest = select_axes(self._start, others)
+        if rest.size == 1 and len(picked) > 1:
+            indices = [broadcast(layout_of(each.values), self._common) for each in self._indices]
+            return (*(picked[d] for d in iteration_order(indices)), *others)
+        return (*picked, *(others[d] for d in rest.order))
 
     def write(self, values: Values) -> None:
         """`values` broadcasts to `shape`, and is no view of the array. The last repeat wins."""
@@ -84,7 +116,7 @@ class Picked:
         return offsets
 
     def check(self, result: Array | None = None) -> None:
-        """Raise if an index is out of range. A kernel that checks computes `result` on its way."""
+        """Raise if an index is out of range. The kernel that checks may also compute `result`."""
         if not math.prod(self._common):
             return
         outside = {}
@@ -109,7 +141,10 @@ class Picked:
         return values[(..., *self._after)] if self._after else values
 
     def _is_last(self) -> Array:
-        """Whether no later index picks the same elements. The largest rank in each cell says so."""
+        """For each index, whether no later one picks the same elements.
+
+        Every index writes its own number to the place that it picks, where the largest stays.
+        """
         if math.prod(self._common) > np.iinfo(_RANK_DTYPE).max:
             raise ValueError("Cannot assign through 2**32 or more indices at once. Split them.")
         sizes = tuple([self.array.shape[each.axis] for each in self._indices])

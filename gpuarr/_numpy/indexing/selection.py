@@ -23,6 +23,7 @@ from ..._core.operations import (
 from ..._core.scan import compact
 from ..._kernels.types import DType
 from ..data_types.casting import result_type
+from ..manipulation.orders import in_order
 
 
 def _where_dtypes(condition: Any, *choices: Any) -> tuple[DType, ...]:
@@ -53,12 +54,15 @@ def select(condlist: Sequence[Any], choicelist: Sequence[Any], default: Any = 0)
         raise ValueError("select needs one or more conditions, and one choice for each")
     last, *operands = as_operands([default, *choicelist, *condlist])
     choices, conditions = operands[: len(condlist)], operands[len(condlist) :]
-    # Two Python numbers that met first would otherwise decide on 64 bits.
+    for number, condition in enumerate(conditions):
+        if result_type(condition) != np.bool:
+            raise TypeError(f"condition {number} of select must be boolean. Compare it with 0.")
+    # The dtype is fixed first. `where` of two Python numbers would widen it to 64 bits.
     dtype = dtypes.chosen(None, result_type(last, *choices), common_context([last, *operands]))
     result: Any = last.astype(dtype, copy=False) if isinstance(last, Array) else dtype.type(last)
     for condition, choice in zip(conditions[::-1], choices[::-1], strict=True):
         result = where(condition, choice, result)
-    return as_array(result)
+    return in_order(as_array(result))
 
 
 def nonzero(x: Any, /) -> tuple[Array, ...]:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_index
 
-from ..._core.access import are_views
+from ..._core.access import are_views, context_of
 from ..._core.array import Array
 from ..._core.lookup import INDEX_DTYPE, counting, search
 from ..._core.operations import as_arrays
@@ -15,7 +15,7 @@ from ..._core.scan import scan
 from ..._core.write import check_writable
 from ..manipulation.shapes import broadcast_to, expand_dims
 from ..math.elementwise import minimum
-from ..ufuncs.output import deliver
+from ..ufuncs.output import check_holds_no_more, deliver
 from .advanced import as_index_array, as_values, fitted
 from .index_arrays import Index, Picked
 
@@ -34,27 +34,32 @@ def take(
     """
     array, axis = _along(_beside(x, indices), axis)
     index = _index(as_index_array(array, indices, error=TypeError), array, axis, mode)
+    check_holds_no_more(out, array.dtype, "take")
     return deliver(Picked(array, [index], axis).read(), out)
 
 
 def put(x: Array, /, indices: Any, values: Any, mode: str = "raise") -> None:
     """Set the elements at `indices` of the flattened array. `values` repeats if it is too short."""
     _check_target(x, "put")
-    flat = x.reshape(-1)
-    index = _index(as_index_array(x, indices, error=TypeError).reshape(-1), flat, 0, mode)
-    given = as_values(flat, values)
-    if not given.size:
-        return
-    if isinstance(given, Array):
-        given = take(given, counting(x, index.values.shape), mode="wrap")
-    Picked(flat, [index], 0).write(given)
-    if not are_views(flat, x):
-        x[...] = flat.reshape(x.shape)
+    # Where `flat` is a copy, writing it back would undo another thread's write in between.
+    with context_of(x).lock:
+        flat = x.reshape(-1)
+        index = _index(as_index_array(x, indices, error=TypeError).reshape(-1), flat, 0, mode)
+        given = as_values(flat, values)
+        if index.values.size and not x.size:
+            raise IndexError("cannot replace elements of an empty array")
+        if not given.size:
+            return
+        if isinstance(given, Array):
+            given = take(given, counting(x, index.values.shape), mode="wrap")
+        Picked(flat, [index], 0).write(given)
+        if not are_views(flat, x):
+            x[...] = flat.reshape(x.shape)
 
 
 def take_along_axis(x: Any, /, indices: Any, axis: int | None = -1) -> Array:
     """For each slice along an axis, its elements at the matching slice of `indices`."""
-    return _along_axis(_beside(x, indices), indices, axis).read()
+    return _along_axis(_beside(x, indices), indices, axis).read_as_subscript()
 
 
 def put_along_axis(x: Array, /, indices: Any, values: Any, axis: int | None) -> None:

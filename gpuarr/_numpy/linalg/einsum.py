@@ -20,6 +20,7 @@ from ..._core.array import Array
 from ..._core.operations import as_arrays, common_context
 from ..._kernels.types import value_dtype
 from ..data_types.casting import astype, check_cast
+from ..manipulation.orders import in_order, iteration_order
 from ..math.elementwise import multiply
 from ..statistics import reductions as statistics
 from ..ufuncs.output import deliver
@@ -66,8 +67,11 @@ def einsum(
         result_dtype = dtypes.requested(dtype, common_context(arrays))
         for array in arrays[: len(values)]:
             check_cast(array.dtype, result_dtype, "an operand of einsum", "safe")
+    if isinstance(out, Array):
+        check_cast(result_dtype, out.dtype, "the result of einsum", "safe")
     terms, output = _parse(subscripts, arrays[: len(values)])
     sizes = _sizes(terms)
+    wants_c_order = out is None and _is_c_order_in_numpy(terms, output, sizes)
     terms = [_simplified(term, sizes) for term in terms]
 
     counts = Counter([*output, *(label for term in terms for label in term.labels)])
@@ -79,6 +83,8 @@ def einsum(
     while len(terms) > 1:
         terms = _with_one_pair_contracted(terms, output, sizes)
     result = terms[0].arranged(output)
+    if wants_c_order:
+        result = in_order(result)
     # A scalar is never a view of an operand.
     return deliver(finished(result if output else result.copy(), result_dtype), out)
 
@@ -146,6 +152,18 @@ def _sizes(terms: Sequence[_Term]) -> dict[Label, int]:
                 raise ValueError(f"einsum: the axes {name} have lengths {known} and {size}")
             sizes[label] = known if size == 1 else size
     return sizes
+
+
+def _is_c_order_in_numpy(
+    terms: Sequence[_Term], output: Sequence[Label], sizes: dict[Label, int]
+) -> bool:
+    """Whether NumPy's result is a new array in C order. Its other orders are not worth a copy."""
+    labels = [*output, *sorted(set(sizes) - set(output), key=str)]
+    if len(terms) == 1 and len(labels) == len(output):
+        return False
+    order = iteration_order([layout_of(term.arranged(labels)) for term in terms])
+    kept = [d for d in order if d < len(output) and sizes[labels[d]] > 1]
+    return kept == sorted(kept)
 
 
 def _simplified(term: _Term, sizes: dict[Label, int]) -> _Term:

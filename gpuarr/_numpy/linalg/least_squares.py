@@ -112,7 +112,7 @@ def _widened(array: Array) -> Array:
 
 
 def _above_noise(cutoff: float, matrices: Array) -> float:
-    """A default cutoff, raised where `_widened` cannot help."""
+    """A default cutoff, raised above float32's rounding errors on a device without float64."""
     is_noisy = reduces_on_device(matrices) and not matrices.device.has_float64
     return max(cutoff, _FLOAT32_NOISE) if is_noisy else cutoff
 

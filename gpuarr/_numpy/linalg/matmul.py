@@ -83,7 +83,8 @@ def gemm(a: Any, b: Any, c: Array | None = None, *, alpha: Any = 1, beta: Any = 
         return _multiply_anew(context, a, b, result, options)
     _check_target(c, result, "c")
     if c.dtype != result.dtype:
-        return deliver(_multiply_into(context, a, b, astype(c, result.dtype), options), c)
+        with context.lock:
+            return deliver(_multiply_into(context, a, b, astype(c, result.dtype), options), c)
     return _multiply_into(context, a, b, c, options)
 
 
@@ -159,7 +160,7 @@ def _multiply_into(context: Context, a: Array, b: Array, c: Array, options: _Opt
 
 
 def _multiply_aside(context: Context, a: Array, b: Array, c: Array, options: _Options) -> Array:
-    """The new value of `c`. Several launches in place could fail half way."""
+    """The new value of `c` in a temporary, so that a failure between launches leaves `c` whole."""
     layout = layouts.dense(c.shape, c.dtype)
     result = _copy(c, c.shape) if options.beta != 0 else uninitialised(context, layout)
     _launch(context, a, b, (resident(a), resident(b), resident(result)), layout, options)

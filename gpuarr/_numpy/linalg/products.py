@@ -14,9 +14,11 @@ from numpy.typing import DTypeLike
 from ..._core.array import Array
 from ..._core.operations import as_arrays
 from ..creation import diagonals
+from ..creation.arrays import full_like
 from ..manipulation.joining import stack, unstack
-from ..manipulation.shapes import broadcast_to
-from ..ufuncs.output import deliver
+from ..manipulation.orders import in_order
+from ..manipulation.shapes import moveaxis
+from ..ufuncs.output import check_has_dtype, deliver
 from . import tensor_products as linear_algebra
 from .operands import as_squares
 from .square import inv
@@ -47,7 +49,8 @@ def cross(x1: Any, x2: Any, /, *, axis: int = -1) -> Array:
     if lengths != [3, 3]:
         raise ValueError(f"cross takes vectors of length 3, not {lengths[0]} and {lengths[1]}")
     a, b = (unstack(each, axis=axis) for each in arrays)
-    return stack([a[i] * b[j] - a[j] * b[i] for i, j in ((1, 2), (2, 0), (0, 1))], axis=axis)
+    parts = [a[i] * b[j] - a[j] * b[i] for i, j in ((1, 2), (2, 0), (0, 1))]
+    return moveaxis(in_order(stack(parts, axis=-1)), -1, axis)
 
 
 def matrix_power(a: Any, n: int) -> Array:
@@ -55,10 +58,10 @@ def matrix_power(a: Any, n: int) -> Array:
     base, exponent = as_squares(a), operator.index(n)
     if exponent == 0:
         identity = diagonals.eye(base.shape[-1], dtype=base.dtype, device=base.device)
-        return broadcast_to(identity, base.shape).copy("C")
+        return full_like(base, identity)
     if exponent < 0:
         base = inv(base)
-    result = base.copy()
+    result = base
     for bit in f"{abs(exponent):b}"[1:]:
         result = result @ result @ base if bit == "1" else result @ result
     return result
@@ -76,6 +79,7 @@ def multi_dot(arrays: Sequence[Any], *, out: Array | None = None) -> Array:
         raise LinAlgError("multi_dot takes matrices; only the first and the last may be vectors")
     sides = [first.shape[0] if first.ndim == 2 else 1, *(len(each) for each in factors[1:])]
     sides.append(last.shape[1] if last.ndim == 2 else 1)
+    check_has_dtype(out, linear_algebra.common_dtype(factors), "multi_dot")
     return deliver(_multiply(factors, _cheapest_order(sides)), out)
 
 

@@ -13,6 +13,7 @@ from ..._core.operations import as_arrays
 from ..creation.arrays import asarray, empty_like, full, full_like, ones, zeros
 from ..creation.diagonals import eye
 from ..data_types.casting import astype
+from ..manipulation.orders import in_order
 from ..manipulation.shapes import broadcast_shapes, broadcast_to, moveaxis
 from . import blocked_cholesky, blocked_lu, stacks
 from .operands import as_squares, for_each_matrix, promoted, real_dtype, working_dtype
@@ -36,7 +37,7 @@ def solve(a: Any, b: Any) -> Array:
     sides = b[:, None] if b.ndim == 1 else b
     x, signs = _solve(astype(a, dtype, copy=False), astype(sides, dtype, copy=False))
     _require_all(signs, "Singular matrix")
-    return x[..., 0] if b.ndim == 1 else x
+    return in_order(x[..., 0] if b.ndim == 1 else x)
 
 
 def inv(a: Any) -> Array:
@@ -60,7 +61,7 @@ def cholesky(a: Any, /, *, upper: bool = False) -> Array:
     """The lower or upper Cholesky factor of each matrix. Only that triangle is read."""
     matrices = promoted(as_squares(a))
     if upper:  # The transpose is the conjugate, so its factor needs no conjugation.
-        return cholesky(matrices.mT).mT
+        return in_order(cholesky(matrices.mT).mT)
     if not matrices.size:
         return empty_like(matrices)
     if not stacks.are_small(matrices):
@@ -115,7 +116,7 @@ def _determinant(a: Array, *, as_logarithm: bool) -> list[Array]:
 def _diagonal_and_sign(a: Array) -> tuple[Array, Array]:
     factors = blocked_lu.LU(a)
     sign = 0 if factors.is_singular else factors.sign
-    # The copy lets go of the factors.
+    # A view of the diagonal would keep the whole factored matrix alive.
     return factors.diagonal().copy(), full((), sign, stacks.SIGN_DTYPE, device=a.device)
 
 

@@ -15,10 +15,11 @@ from ..._core.array import SCALAR, Array
 from ..._core.operations import as_arrays
 from ..._kernels.types import DType, value_dtype
 from ..data_types.casting import astype
+from ..manipulation.orders import in_order
 from ..manipulation.shapes import moveaxis, reshape, transpose
 from ..math.elementwise import conj, multiply
 from ..statistics import reductions as statistics
-from ..ufuncs.output import deliver
+from ..ufuncs.output import check_has_dtype, deliver
 from .matmul import matmul
 
 Axes = int | Sequence[int]
@@ -27,8 +28,10 @@ Axes = int | Sequence[int]
 def dot(a: Any, b: Any, out: Array | None = None) -> Array:
     """The sum of products over the last axis of `a` and the second to last of `b`."""
     a, b = as_arrays(a, b)
+    if out is not None:
+        check_has_dtype(out, common_dtype([a, b]), "dot")
     if not a.ndim or not b.ndim:
-        return deliver(multiply(a, b), out)
+        return deliver(in_order(multiply(a, b)), out)
     if b.ndim <= 2:
         return matmul(a, b, out)
     return deliver(tensordot(a, b, axes=(-1, -2)), out)

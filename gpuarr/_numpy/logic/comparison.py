@@ -31,7 +31,7 @@ def isclose(a: Any, b: Any, rtol: Any = 1e-05, atol: Any = 1e-08, equal_nan: boo
     elif isinstance(y, int | np.integer | np.bool):
         reference = y * 1.0
     is_near = absolute(subtract(x, reference)) <= atol + rtol * abs(reference)
-    # Unlike isfinite and isnan, these tests keep a number on the host.
+    # `< inf` and `!=` stand for isfinite and isnan, which would upload a Python number.
     close: Array = is_near & (abs(reference) < math.inf) | equal(x, reference)
     return close | ((x != x) & (reference != reference)) if equal_nan else close
 
@@ -84,8 +84,9 @@ def nan_to_num(
             limits.min if neginf is None else neginf,
         )
         for_nan, highest, lowest = (_in_dtype(each, part) for each in given)
-        special = where(isnan(part), for_nan, where(part > 0, highest, lowest))
-        part[...] = where(isfinite(part), part, special)
+        with context_of(part).lock:  # Finite values are written back, so they must not change.
+            special = where(isnan(part), for_nan, where(part > 0, highest, lowest))
+            part[...] = where(isfinite(part), part, special)
     return array
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import operator
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,11 +15,12 @@ from ..._core import dtypes
 from ..._core.access import context_of, layout_of
 from ..._core.array import Array
 from ..._core.assignment import assign
-from ..._core.layout import Order, Shape, c_order, dense
+from ..._core.layout import Shape, dense
 from ..._core.operations import as_array, as_arrays, uninitialised
 from ..data_types.casting import check_cast
 from ..ufuncs.output import as_output, deliver
-from .shapes import along, expand_dims, ravel, reshape
+from .orders import joining_order
+from .shapes import along, expand_dims, moveaxis, ravel, reshape
 
 
 def concat(
@@ -34,22 +35,30 @@ def concat(
     """Join arrays along an existing axis; with `axis=None`, flattened."""
     parts = _parts(arrays, "concatenate")
     if axis is None:
-        parts, axis = [reshape(part, -1) for part in parts], 0
-    if not parts[0].ndim:
+        parts, axis = _reshaped(parts, lambda part: reshape(part, -1)), 0
+    samples = _samples(parts)
+    if not samples[0].ndim:
         raise ValueError("zero-dimensional arrays cannot be concatenated; use stack")
-    axis = normalize_axis_index(axis, parts[0].ndim)
-    shape = _joined_shape(parts, axis)
+    axis = normalize_axis_index(axis, samples[0].ndim)
+    shape = list(_joined_shape(samples, axis))
+    shape[axis] *= len(parts) // len(samples)
     if (out := as_output(out)) is not None:
         if dtype is not None:
             raise TypeError("concatenate takes out= or dtype=, but not both")
         dtype = out.dtype
-    context = context_of(parts[0])
-    target = dtypes.chosen(dtype, np.result_type(*(part.dtype for part in parts)), context)
+    context = context_of(samples[0])
+    target = dtypes.chosen(dtype, np.result_type(*(part.dtype for part in samples)), context)
+    for part in samples:
+        check_cast(part.dtype, target, "array data", casting)
 
-    result = uninitialised(context, dense(shape, target, _common_order(parts)))
+    order = joining_order([layout_of(part) for part in samples])
+    result = uninitialised(context, dense(tuple(shape), target, order))
+    if isinstance(parts, Array):
+        source = moveaxis(parts, 0, axis)
+        assign(reshape(result, source.shape, copy=False), source)
+        return deliver(result, out)
     start = 0
     for part in parts:
-        check_cast(part.dtype, target, "array data", casting)
         stop = start + part.shape[axis]
         assign(along(result, axis, slice(start, stop)), part)
         start = stop
@@ -70,10 +79,10 @@ def stack(
 ) -> Array:
     """Join arrays of one shape along a new axis."""
     parts = _parts(arrays, "stack")
-    if len(shapes := {part.shape for part in parts}) > 1:
+    if len(shapes := {part.shape for part in _samples(parts)}) > 1:
         raise ValueError(f"all input arrays must have the same shape, not {sorted(shapes)}")
     axis = normalize_axis_index(axis, parts[0].ndim + 1)
-    layers = [expand_dims(part, axis) for part in parts]
+    layers = _reshaped(parts, lambda part: expand_dims(part, axis))
     return concat(layers, axis, out, dtype=dtype, casting=casting)
 
 
@@ -81,7 +90,7 @@ def vstack(
     tup: Iterable[Any], *, dtype: DTypeLike | None = None, casting: str = "same_kind"
 ) -> Array:
     """Join arrays row after row."""
-    parts = map(atleast_2d, _parts(tup, "concatenate"))
+    parts = _reshaped(_parts(tup, "concatenate"), atleast_2d)
     return concat(parts, 0, dtype=dtype, casting=casting)
 
 
@@ -89,19 +98,19 @@ def hstack(
     tup: Iterable[Any], *, dtype: DTypeLike | None = None, casting: str = "same_kind"
 ) -> Array:
     """Join arrays column after column, or vectors end to end."""
-    parts = [atleast_1d(part) for part in _parts(tup, "concatenate")]
+    parts = _reshaped(_parts(tup, "concatenate"), atleast_1d)
     return concat(parts, min(1, parts[0].ndim - 1), dtype=dtype, casting=casting)
 
 
 def dstack(tup: Iterable[Any]) -> Array:
     """Join arrays along the third axis."""
-    return concat(map(atleast_3d, _parts(tup, "concatenate")), 2)
+    return concat(_reshaped(_parts(tup, "concatenate"), atleast_3d), 2)
 
 
 def column_stack(tup: Iterable[Any]) -> Array:
     """Join matrices, and vectors as columns, side by side."""
     parts = _parts(tup, "concatenate")
-    return concat([part if part.ndim > 1 else reshape(part, (part.size, 1)) for part in parts], 1)
+    return concat(_reshaped(parts, lambda x: x if x.ndim > 1 else reshape(x, (x.size, 1))), 1)
 
 
 def append(arr: Any, values: Any, axis: int | None = None) -> Array:
@@ -168,10 +177,25 @@ def hsplit(ary: Any, indices_or_sections: int | Sequence[int]) -> list[Array]:
     return split(array, indices_or_sections, int(array.ndim > 1))
 
 
-def _parts(arrays: Iterable[Any], verb: str) -> list[Array]:
+def _parts(arrays: Iterable[Any], verb: str) -> list[Array] | Array:
+    """The arrays to join. The rows of one array stay together, so that one launch copies them."""
+    if isinstance(arrays, Array | np.ndarray) and arrays.dtype != object and len(arrays):
+        return as_array(arrays)
     if not (parts := as_arrays(*arrays)):
         raise ValueError(f"need at least one array to {verb}")
     return parts
+
+
+def _samples(parts: list[Array] | Array) -> list[Array]:
+    """Enough of the parts to show every shape and dtype."""
+    return [parts[0, ...]] if isinstance(parts, Array) else parts
+
+
+def _reshaped(parts: list[Array] | Array, change: Callable[[Array], Array]) -> list[Array] | Array:
+    """Each part after `change`, which only reshapes."""
+    if isinstance(parts, Array):
+        return reshape(parts, (len(parts), *change(parts[0, ...]).shape))
+    return [change(part) for part in parts]
 
 
 def _joined_shape(parts: Sequence[Array], axis: int) -> Shape:
@@ -185,11 +209,6 @@ def _joined_shape(parts: Sequence[Array], axis: int) -> Shape:
                 f"but array 0 has shape {first} and array {number} has shape {shape}"
             )
     return (*before, sum(part.shape[axis] for part in parts), *after)
-
-
-def _common_order(parts: Sequence[Array]) -> Order:
-    orders = {layout_of(part).order for part in parts}
-    return orders.pop() if len(orders) == 1 else c_order(parts[0].ndim)
 
 
 def _with_new_axes(arrays: Sequence[Any], axes_by_rank: dict[int, tuple[int, ...]]) -> Any:

@@ -58,7 +58,7 @@ class Flags:
     def writeable(self, value: bool) -> None:
         if not value:
             set_access(self._array, READ_ONLY)
-        elif not self.writeable:  # It may overlap itself, which no write allows for.
+        elif not self.writeable:  # It may be a broadcast, in which several elements are one.
             raise ValueError("A read-only array cannot be made writeable. Write to a copy().")
 
     def __getitem__(self, key: str) -> bool:
@@ -98,10 +98,12 @@ class Flat:
 
     def __setitem__(self, key: Any, value: Any) -> None:
         check_writable(self._array)
-        vector = reshape(self._array, -1)
-        vector[key] = value
-        if not are_views(vector, self._array):
-            self._array[...] = reshape(vector, self._array.shape)
+        # Where `vector` is a copy, writing it back would undo another thread's write in between.
+        with context_of(self._array).lock:
+            vector = reshape(self._array, -1)
+            vector[key] = value
+            if not are_views(vector, self._array):
+                self._array[...] = reshape(vector, self._array.shape)
 
     __eq__, __ne__ = _comparison(operator.eq), _comparison(operator.ne)
     __lt__, __le__ = _comparison(operator.lt), _comparison(operator.le)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Callable
 from typing import Any
 
@@ -11,12 +10,15 @@ import numpy as np
 from ..._core import dtypes
 from ..._core.access import context_of
 from ..._core.array import Array
+from ..._core.lookup import counting
 from ..._core.operations import as_array
 from ..creation.arrays import empty_like
 from ..creation.ranges import arange
+from ..indexing.taking import take
 from ..math.elementwise import floor, rint
 from ..statistics import quantiles
 from ..statistics import reductions as statistics
+from .joining import concat
 from .shapes import flip, moveaxis
 
 _Fill = Callable[[Array, Array, Any], None]
@@ -117,9 +119,13 @@ def _repeating(*period: slice) -> _Fill:
     def fill(border: Array, core: Array, _: object) -> None:
         if len(core) == 1:
             return _edge(border, core, None)
-        pieces = itertools.cycle([core[each] for each in period])
-        while len(border):
-            piece = next(pieces)[: len(border)]
+        pieces = [core[each] for each in period]
+        if len(border) > sum(map(len, pieces)):
+            cycle = concat(pieces)
+            border[...] = take(cycle, counting(core, (len(border),)), axis=0, mode="wrap")
+            return
+        for whole in pieces:
+            piece = whole[: len(border)]
             border[: len(piece)] = piece
             border = border[len(piece) :]
 

@@ -50,6 +50,8 @@ def tile(x: Any, repetitions: ShapeLike, /) -> Array:
     array, counts = as_array(x), checked_shape(repetitions)
     ndim = max(array.ndim, len(counts))
     counts, sizes = ((1,) * (ndim - len(each)) + each for each in (counts, array.shape))
+    if set(counts) <= {1}:
+        return reshape(copy_of(array), sizes)
     final = [count * size for count, size in zip(counts, sizes, strict=True)]
     spaced = reshape(array, [length for size in sizes for length in (1, size)])
     copies = broadcast_to(spaced, [*itertools.chain(*zip(counts, sizes, strict=True))])
@@ -111,7 +113,7 @@ def indices(
 def unravel_index(indices: Any, shape: ShapeLike, order: str = "C") -> tuple[Array, ...]:
     """Flat indices as one index for each axis. It waits for the device, to check the bounds."""
     flat, sizes = as_array(indices), checked_shape(shape)
-    if flat.dtype.kind not in "iu":
+    if flat.dtype.kind not in "biu":
         raise TypeError(f"only int indices permitted, not {flat.dtype}")
     flat = flat.astype(np.int64, copy=False)
     layout = dense(sizes, flat.dtype, named_order(order, len(sizes)))

@@ -28,7 +28,8 @@ def reshape(x: Any, /, shape: ShapeLike, order: str = "C", *, copy: bool | None 
     if layout is not None:
         block = block_of(array)
         if block.recipe is not None and layout is not layout_of(array):
-            block.context.check_size(block.nbytes)  # No reduction can take in a view of a recipe.
+            # A view of a lazy result needs it stored, so say now if it cannot be.
+            block.context.check_size(block.nbytes)
         return view_of(array, layout)
     if copy is False:
         raise ValueError("Unable to avoid a copy while reshaping; use copy=None.")
@@ -96,6 +97,8 @@ def expand_dims(x: Any, /, axis: Axes = 0) -> Array:
 def squeeze(x: Any, /, axis: Axes | None = None) -> Array:
     """A view without the given axes of length 1; by default, without all of them."""
     array = as_array(x)
+    if not array.ndim and axis in (0, -1):  # NumPy allows these two for a 0-d array.
+        axis = None
     ones = [d for d, size in enumerate(array.shape) if size == 1]
     dropped = ones if axis is None else normalize_axis_tuple(axis, array.ndim)
     if not set(dropped) <= set(ones):

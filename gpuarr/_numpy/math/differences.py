@@ -44,7 +44,9 @@ def gradient(f: Any, *varargs: Any, axis: Axes | None = None, edge_order: int = 
 
     `varargs` is one spacing for all axes or, for each axis, a spacing or its coordinates.
     """
-    array = _as_inexact(as_array(f))
+    if (array := as_array(f)).dtype == bool:
+        raise TypeError("gradient cannot subtract booleans. Use f.astype(float).")
+    array = _as_inexact(array)
     axes = normalize_axis_tuple(range(array.ndim) if axis is None else axis, array.ndim)
     if not varargs or (len(varargs) == 1 and not np.ndim(varargs[0])):
         varargs = (varargs or (1.0,)) * len(axes)

@@ -10,14 +10,16 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from ..._core.access import layout_of, view_of, with_access
 from ..._core.array import READ_ONLY, Array
-from ..._core.layout import complex_part
+from ..._core.layout import complex_part, named_order
 from ..._core.operations import Operation, as_array, as_operands
 from ..creation.arrays import zeros_like
 from ..data_types.casting import copy
-from ..ufuncs.output import deliver
+from ..manipulation.orders import in_order
+from ..ufuncs.output import as_output, deliver
 from ..ufuncs.ufunc import Ufunc
 
 
@@ -161,10 +163,34 @@ bitwise_left_shift = left_shift = Ufunc(np.left_shift)
 bitwise_right_shift = right_shift = Ufunc(np.right_shift)
 
 
-def divmod(x1: Any, x2: Any, /) -> tuple[Array, Array]:
-    """`x1 // x2` and `x1 % x2`."""
-    x1, x2 = as_operands([x1, x2])
-    return floor_divide(x1, x2), remainder(x1, x2)
+def divmod(
+    x1: Any,
+    x2: Any,
+    out1: Array | None = None,
+    out2: Array | None = None,
+    /,
+    *,
+    out: tuple[Array | None, Array | None] | None = None,
+    where: Any = True,
+    dtype: DTypeLike | None = None,
+    casting: str = "same_kind",
+) -> tuple[Array, Array]:
+    """`x1 // x2` and `x1 % x2`. The options are those of a ufunc, and `out` is a pair."""
+    if out is not None:
+        if not isinstance(out, tuple) or out1 is not None or out2 is not None:
+            raise TypeError("divmod takes its two outputs either by position or as a tuple out=")
+        if len(out) != 2:
+            raise ValueError(f"out= must have an entry for each of 2 results, not {len(out)}")
+        out1, out2 = out
+    targets = [each for each in map(as_output, (out1, out2)) if each is not None]
+    operands = as_operands([x1, x2], *targets[:1])
+    if targets:  # An output may be an operand, whose old values the second result needs too.
+        operands = [copy(each) if isinstance(each, Array) else each for each in operands]
+        where = copy(where) if isinstance(where, Array) else where
+    return (
+        floor_divide(*operands, out=out1, where=where, dtype=dtype, casting=casting),
+        remainder(*operands, out=out2, where=where, dtype=dtype, casting=casting),
+    )
 
 
 def real(x: Any, /) -> Array:
@@ -178,7 +204,7 @@ def imag(x: Any, /) -> Array:
     array = as_array(x)
     if array.dtype.kind == "c":
         return view_of(array, complex_part(layout_of(array), 1))
-    zeros = zeros_like(array)
+    zeros = zeros_like(array, order="A")
     return with_access(zeros, READ_ONLY)
 
 
@@ -229,6 +255,8 @@ def round(x: Any, /, decimals: int = 0, out: Array | None = None) -> Array:
         result = rint(x * scale) / scale
     else:
         result = rint(x / scale) * scale
+    if decimals and x.dtype.kind == "f" and out is None:
+        result = in_order(result, named_order("A", x.ndim, layout_of(x)))
     return deliver(result, out)
 
 

@@ -12,6 +12,7 @@ from numpy.lib.array_utils import normalize_axis_index
 from numpy.typing import DTypeLike
 
 from ..._core import dtypes, host
+from ..._core.access import context_of
 from ..._core.array import Array
 from ..._core.layout import Shape, broadcast_shapes, dense
 from ..._core.node import position
@@ -135,7 +136,8 @@ class Generator:
                 f"shuffle changes a gpuarr array, not {type(x).__name__}. Use permutation(x)."
             )
         check_writable(x)
-        x[...] = self.permutation(x, normalize_axis_index(axis, x.ndim))
+        with context_of(x).lock:
+            x[...] = self.permutation(x, normalize_axis_index(axis, x.ndim))
 
     def choice(
         self,

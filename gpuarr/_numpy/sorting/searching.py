@@ -56,10 +56,8 @@ def digitize(x: Any, bins: Any, right: bool = False) -> Array:
     if edges.ndim != 1:
         raise ValueError(f"bins must have 1 dimension, not {edges.ndim}")
     side = "left" if right else "right"
-    if not (edges[:-1] > edges[1:]).any():
+    if _direction(edges) > 0:
         return searchsorted(edges, values, side)
-    if (edges[:-1] < edges[1:]).any():
-        raise ValueError("bins must be monotonically increasing or decreasing")
     return len(edges) - searchsorted(edges[::-1], values, side)
 
 
@@ -88,6 +86,22 @@ def interp(
     return where(x < xp[0], ends[0], where(x > xp[-1], ends[1], inside))
 
 
+def _direction(edges: Array) -> int:
+    """1 if the edges rise, or -1 if they fall.
+
+    As in NumPy, the first step between unequal edges decides, and one to or from NaN falls.
+    """
+    if len(edges) < 2:
+        return 1
+    earlier, later = edges[:-1], edges[1:]
+    first_step = Picked(earlier <= later, [Index((earlier != later).argmax(), 0)], 0).read()
+    is_mixed = where(first_step, earlier > later, earlier < later).any()
+    direction = int(where(is_mixed, 0, where(first_step, 1, -1)))
+    if not direction:
+        raise ValueError("bins must be monotonically increasing or decreasing")
+    return direction
+
+
 def _search_across_signs(ordered: Array, values: Array, side: str) -> Array:
     """Between uint64 and signed integers, which their common dtype, a float, would round."""
     if ordered.dtype.kind == "u":
@@ -104,7 +118,7 @@ def _between(x: Array, xp: Array, fp: Array, dtype: DType) -> Array:
     interval = Index(searchsorted(xp[1:-1], x, "right"), 0)
     x0, x1, f0, f1 = (Picked(p, [interval], 0).read() for p in (xp[:-1], xp[1:], fp[:-1], fp[1:]))
     slope = (f1 - f0) / (x1 - x0)
-    # Beside an infinite value, only one way of coming to the result may avoid NaN.
+    # Next to an infinite value the line is NaN from one end, so NumPy tries it from the other.
     forwards, backwards = slope * (x - x0) + f0, slope * (x - x1) + f1
     line = where(isnan(forwards), where(isnan(backwards) & (f0 == f1), f0, backwards), forwards)
     return where(x == x1, f1, where(x == x0, f0, where(isnan(x), x, line)))

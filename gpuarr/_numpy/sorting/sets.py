@@ -15,12 +15,14 @@ from ..creation.arrays import empty_like, full_like, ones, zeros_like
 from ..creation.ranges import arange
 from ..indexing.selection import nonzero
 from ..indexing.taking import take
+from ..manipulation.orders import in_order
 from ..manipulation.shapes import moveaxis
 from ..math.cumulative import cumsum
 from ..math.elementwise import equal, isnan, minimum
 from ..statistics import reductions as statistics
+from .lexical import order_by_rows
 from .searching import searchsorted
-from .sort import lexical_order, sort, sorted_with_order
+from .sort import sort, sorted_with_order
 
 _NUMBERS = (bool, int, float, complex)
 
@@ -126,7 +128,7 @@ def isin(
         found = statistics.any(equal(x1, x2))
     else:
         found = _search(*as_arrays(x1, x2))
-    return ~found if invert else found
+    return in_order(~found if invert else found)
 
 
 def _search(elements: Array, candidates: Array) -> Array:
@@ -134,7 +136,8 @@ def _search(elements: Array, candidates: Array) -> Array:
         return zeros_like(elements, bool)
     common = np.result_type(elements.dtype, candidates.dtype)
     if common.kind == "f" and {elements.dtype.kind, candidates.dtype.kind} == {"i", "u"}:
-        common = np.dtype(np.uint64)  # A float would round them. The last step tells signs apart.
+        # A float would round them. As uint64, -1 matches 2**64 - 1, which `equal` below rejects.
+        common = np.dtype(np.uint64)
     common = dtypes.chosen(None, common, context_of(elements))
     ordered = sort(candidates.astype(common, copy=False), axis=None)
     places = searchsorted(ordered, elements.astype(common, copy=False))
@@ -145,7 +148,8 @@ def _search(elements: Array, candidates: Array) -> Array:
 def _sorted_slices(slices: Array) -> tuple[Array, Array, Array]:
     """The slices along the first axis in order, that order, and which differ from the previous."""
     if slices.size:
-        order = lexical_order(list(slices.reshape(len(slices), -1).T)[::-1])
+        keys = slices.reshape(len(slices), -1).T
+        order = order_by_rows(keys[::-1])
     else:
         order = arange(len(slices), device=slices.device)
     ordered = take(slices, order, axis=0)

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_index
 
-from ..._core.array import Array
+from ..._core.access import context_of, layout_of, with_access
+from ..._core.array import SCALAR, Array
 from ..._core.operations import as_array, as_arrays
 from ..._core.sort import sort_rows
 from ..._core.write import check_writable
-from ..indexing.taking import take_along_axis
+from ..creation.arrays import zeros
+from ..manipulation.orders import in_order
 from ..manipulation.shapes import moveaxis, ravel
-from ..math.elementwise import isnan
+from .lexical import lexical_order, order_by_rows, reordered
 
 _KINDS = ("quicksort", "mergesort", "heapsort", "stable")
 
@@ -32,8 +33,10 @@ def sort(
 ) -> Array:
     """A sorted copy. It is stable whatever `kind` and `stable` say, and NaN comes last."""
     _check_options(kind, order)
-    rows, axis = _axis_last(as_array(x), axis)
-    return moveaxis(sorted_with_order(rows, descending, wants_order=False)[0], -1, axis)
+    array = as_array(x)
+    rows, axis = _axis_last(array, axis)
+    result = moveaxis(sorted_with_order(rows, descending, wants_order=False)[0], -1, axis)
+    return in_order(result, layout_of(array).order) if result.ndim > 1 else result
 
 
 def argsort(
@@ -50,17 +53,26 @@ def argsort(
     _check_options(kind, order)
     array = as_array(x)
     rows, axis = _axis_last(array if array.ndim else array[None], axis)
-    return moveaxis(lexical_order([rows], descending), -1, axis)
+    return in_order(moveaxis(lexical_order([rows], descending), -1, axis))
 
 
 def lexsort(keys: Any, axis: int = -1) -> Array:
     """The indices that sort by the last key, with ties decided by the one before it, and so on."""
-    arrays = as_arrays(*keys)
+    if isinstance(keys, Array | np.ndarray) and keys.ndim > 1 and len(keys):
+        axis = normalize_axis_index(axis, keys.ndim - 1)
+        order = order_by_rows(moveaxis(keys, axis + 1, -1))
+        return in_order(moveaxis(order, -1, axis))
+    is_vector = isinstance(keys, Array | np.ndarray) and keys.ndim == 1
+    arrays = as_arrays(*(keys[:1] if is_vector else keys))
     if not arrays:
         raise TypeError("lexsort needs at least one key")
     if len({each.shape for each in arrays}) > 1:
         raise ValueError("all keys need to be the same shape")
-    return moveaxis(lexical_order([_axis_last(each, axis)[0] for each in arrays]), -1, axis)
+    if not arrays[0].ndim:  # Each key is one number, so there is one element to sort.
+        normalize_axis_index(axis, 1)
+        return with_access(zeros((), np.int64, device=arrays[0].device), SCALAR)
+    order = lexical_order([_axis_last(each, axis)[0] for each in arrays])
+    return in_order(moveaxis(order, -1, axis))
 
 
 def partition(x: Any, /, kth: Any, axis: int | None = -1) -> Array:
@@ -75,7 +87,8 @@ def argpartition(x: Any, /, kth: Any, axis: int | None = -1) -> Array:
 
 def sort_in_place(array: Array, axis: int = -1, *arguments: Any, **options: Any) -> None:
     check_writable(array)
-    array[...] = sort(array, operator.index(axis), *arguments, **options)
+    with context_of(array).lock:
+        array[...] = sort(array, operator.index(axis), *arguments, **options)
 
 
 def sorted_with_order(
@@ -85,26 +98,7 @@ def sorted_with_order(
     if rows.dtype.kind != "c":
         return sort_rows(rows, descending, values=True, indices=wants_order)
     order = lexical_order([rows], descending)
-    return take_along_axis(rows, order, axis=-1), order
-
-
-def lexical_order(keys: Sequence[Array], descending: bool = False) -> Array:
-    """The indices that sort along the last axis, by keys of rising weight."""
-    first, *others = (part for key in keys for part in _real_keys(key, descending))
-    order = sort_rows(first, descending, values=False, indices=True)[1]
-    for key in others:
-        reordered = take_along_axis(key, order, axis=-1)
-        refinement = sort_rows(reordered, descending, values=False, indices=True)[1]
-        order = take_along_axis(order, refinement, axis=-1)
-    return order
-
-
-def _real_keys(key: Array, descending: bool) -> list[Array]:
-    """NumPy's order of complex numbers is a + bj, a + nan j, nan + bj, nan + nan j."""
-    if key.dtype.kind != "c":
-        return [key]
-    group = isnan(key.real) * np.int8(2) + isnan(key.imag)
-    return [key.imag, key.real, group * (-1 if descending else 1)]
+    return reordered(rows, order), order
 
 
 def _axis_last(array: Array, axis: int | None) -> tuple[Array, int]:

@@ -16,7 +16,7 @@ from ..._core.scatter import tally
 from ..creation.arrays import zeros
 from ..indexing.advanced import as_index_array
 from ..indexing.selection import where
-from ..math.elementwise import fmax, fmin
+from ..math.elementwise import fmax, fmin, isnan
 from ..sorting.searching import searchsorted
 from ..ufuncs.at import update_in_turn
 
@@ -34,7 +34,7 @@ def bincount(x: Any, /, weights: Any = None, minlength: int = 0) -> Array:
         if weights.dtype.kind == "c":
             raise TypeError("bincount takes no complex weights. Count the two parts separately.")
     if indices.size:
-        # Without a sign, a negative index is the largest, so one reduction answers both questions.
+        # As uint64 a negative index is huge, so one maximum gives the length and finds negatives.
         largest = int(indices.astype(INDEX_DTYPE, copy=False).astype(np.uint64).max())
         if largest > np.iinfo(INDEX_DTYPE).max:
             raise ValueError("bincount takes no negative elements")
@@ -115,7 +115,9 @@ def _checked_edges(edges: Array) -> Array:
 
 def _searched_bins(values: Array, edges: Array) -> Array:
     """Each value's bin, or the number of bins if it is in none."""
-    is_inside = (values >= edges[0]) & (values <= edges[-1])
+    first, last = edges[0], edges[-1]
+    # Edges are compared as in a sort, where NaN is above every number.
+    is_inside = ((values >= first) | isnan(values)) & ((values <= last) | isnan(last))
     return where(is_inside, searchsorted(edges[1:-1], values, "right"), len(edges) - 1)
 
 
@@ -126,12 +128,12 @@ def _equal_bins(values: Array, known: NDArray[Any]) -> tuple[Array, Array]:
     first, last = host.snapshot(edges[::bins])
     with np.errstate(all="ignore"):
         scale = edges.dtype.type(bins) / (last - first)
-        # The estimate must be much closer than a bin's width, and so must the rounded edges.
+        # Arithmetic finds the bin only if rounding errors are far smaller than a bin's width.
         is_fine = max(abs(first), abs(last)) * scale * np.finfo(edges.dtype).eps < 1 / 16
     if not (is_fine and scale > 0 and bins < np.iinfo(np.int32).max):
         return _searched_bins(values, edges), edges
     values = values.astype(edges.dtype, copy=False)
-    # The nearest edge, of all but the last, settles on which side the value is.
+    # Estimate the nearest edge, and compare with its exact value to pick the bin on either side.
     nearest = fmin(fmax((values - first) * scale + 0.5, 0), bins - 1).astype(np.int32)
     found = nearest - (values < gather(edges, nearest))
     return where((values >= first) & (values <= last), found, bins), edges

@@ -6,14 +6,15 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from numpy.typing import DTypeLike
 
 from ..._core.array import Array
 from ..._core.operations import as_array
 from ..indexing import selection
 from ..math.cumulative import cumprod, cumsum
-from ..math.elementwise import fmax, fmin, isnan, sqrt
-from ..ufuncs.output import deliver
+from ..math.elementwise import fmax, fmin, isnan
+from ..ufuncs.output import check_holds_no_more, deliver
 from ..ufuncs.reduce import Axis, as_mask, reduce_by
 from . import reductions as statistics
 from .reductions import Out, Sample
@@ -91,14 +92,14 @@ def nanargmin(
     x: Any, /, axis: int | None = None, out: Out = None, *, keepdims: bool = False
 ) -> Array:
     """`argmin`, passing over NaN. It waits for the device, to raise for a slice of only NaN."""
-    return deliver(_find(statistics.argmin, math.inf, as_array(x), axis, keepdims), out)
+    return _find(statistics.argmin, math.inf, as_array(x), axis, out, keepdims)
 
 
 def nanargmax(
     x: Any, /, axis: int | None = None, out: Out = None, *, keepdims: bool = False
 ) -> Array:
     """`argmax`, passing over NaN. It waits for the device, to raise for a slice of only NaN."""
-    return deliver(_find(statistics.argmax, -math.inf, as_array(x), axis, keepdims), out)
+    return _find(statistics.argmax, -math.inf, as_array(x), axis, out, keepdims)
 
 
 def nanmean(
@@ -113,7 +114,7 @@ def nanmean(
 ) -> Array:
     """The mean of the values that are not NaN."""
     array = as_array(x)
-    return statistics.mean(array, axis, dtype, out, keepdims, where=_numbers(array, where))
+    return statistics.mean(array, axis, dtype, out, keepdims, where=_numbers(array, where, dtype))
 
 
 def nanvar(
@@ -131,7 +132,7 @@ def nanvar(
 ) -> Array:
     """The variance of the values that are not NaN."""
     array = as_array(x)
-    sample = Sample.of(array, axis, dtype, keepdims, _numbers(array, where))
+    sample = Sample.of(array, axis, dtype, keepdims, _numbers(array, where, dtype))
     return deliver(sample.as_spread(_variance(sample, ddof, correction, mean), dtype), out)
 
 
@@ -150,8 +151,8 @@ def nanstd(
 ) -> Array:
     """The square root of `nanvar`."""
     array = as_array(x)
-    sample = Sample.of(array, axis, dtype, keepdims, _numbers(array, where))
-    return deliver(sample.as_spread(sqrt(_variance(sample, ddof, correction, mean)), dtype), out)
+    sample = Sample.of(array, axis, dtype, keepdims, _numbers(array, where, dtype))
+    return deliver(sample.deviation(_variance(sample, ddof, correction, mean), dtype), out)
 
 
 def _replace_nan(x: Any, value: float) -> Array:
@@ -163,10 +164,12 @@ def _can_be_nan(array: Array) -> bool:
     return array.dtype.kind in "fc"
 
 
-def _numbers(array: Array, where: Any) -> Any:
+def _numbers(array: Array, where: Any, dtype: DTypeLike | None) -> Any:
     """The mask of the elements that count."""
     if not _can_be_nan(array):
         return where
+    if dtype is not None and np.dtype(dtype).kind not in "fc":
+        raise TypeError(f"For {array.dtype} data, dtype= must be floating, not {np.dtype(dtype)}.")
     return ~isnan(array) if where is True else ~isnan(array) & as_mask(where, array)
 
 
@@ -180,9 +183,15 @@ def _variance(sample: Sample, ddof: float, correction: float | None, centre: Any
 
 
 def _find(
-    find: Callable[..., Array], worst: float, array: Array, axis: int | None, keepdims: bool
+    find: Callable[..., Array],
+    worst: float,
+    array: Array,
+    axis: int | None,
+    out: Out,
+    keepdims: bool,
 ) -> Array:
+    check_holds_no_more(out, np.dtype(np.int64), f"nan{find.__name__}")
     found = find(_replace_nan(array, worst), axis, keepdims=keepdims)
     if _can_be_nan(array) and isnan(array).all(axis).any():
         raise ValueError("All-NaN slice encountered")
-    return found
+    return deliver(found, out)

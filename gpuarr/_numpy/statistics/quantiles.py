@@ -11,13 +11,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._core import dtypes
-from ..._core.access import context_of, set_access
+from ..._core.access import context_of, layout_of, set_access
 from ..._core.array import SCALAR, Array
 from ..._core.operations import as_array
+from ..._core.reduce import reduced_layout
 from ..._kernels.types import DType, value_dtype
 from ..creation.arrays import full
 from ..indexing.selection import where
 from ..indexing.taking import take, take_along_axis
+from ..manipulation.orders import in_order
 from ..math.elementwise import isnan, maximum
 from ..sorting.sort import sort
 from ..ufuncs.output import deliver
@@ -126,6 +128,7 @@ class _Samples:
         self._shape = tuple(size if d in kept else 1 for d, size in sizes if keepdims or d in kept)
         self._rows = array.transpose([*kept, *axes]).reshape(rows, length)
         self._skips_nan = skips_nan
+        self._median_order = reduced_layout(layout_of(array), axes, array.dtype, keepdims).order
         self._may_hold_nan = array.dtype.kind in "fc"
 
     @functools.cached_property
@@ -139,7 +142,7 @@ class _Samples:
         last = self._last_rank()
         lower, upper = (self._at((last + each) // 2).astype(value_dtype(dtype)) for each in (0, 1))
         middle = where(last % 2 == 0, lower, (lower + upper) / 2)
-        return self._finish(middle.astype(dtype, copy=False), ())
+        return in_order(self._finish(middle.astype(dtype, copy=False), ()), self._median_order)
 
     def quantile(self, q: Any, whole: int, method: str) -> Array:
         given, fractions, method = self._rows.dtype, _fractions(q, whole), method.strip().lower()
@@ -153,6 +156,8 @@ class _Samples:
         dtype = self._real_dtype(given if is_weak else np.result_type(given, fractions))
         if method == "linear" and fractions.dtype.kind != "f":
             method = "lower"  # There is nothing to interpolate, so NumPy keeps the dtype.
+        if given.kind == "b" and method not in _ROUNDINGS:
+            raise TypeError("Cannot interpolate between booleans. Use x.astype(float).")
         if not self._rows.size:
             return self._without_values(fractions.shape, dtype)
 
@@ -162,7 +167,7 @@ class _Samples:
             values = self._at(np.minimum(_ROUNDINGS[method](ranks).astype(np.int64), last))
         else:
             values = self._interpolate(ranks, last, method == "midpoint", dtype)
-        return self._finish(values, fractions.shape)
+        return in_order(self._finish(values, fractions.shape))
 
     def _interpolate(self, ranks: Any, last: Any, to_midpoint: bool, dtype: DType) -> Array:
         floor = np.floor(ranks)

@@ -16,6 +16,7 @@ from ..._core.array import Array
 from ..._core.operations import as_array, as_arrays
 from ..._core.reduce import reduce
 from ..._kernels.types import DType, value_dtype
+from ..manipulation.orders import in_order
 from ..math.elementwise import (
     add,
     divide,
@@ -28,7 +29,7 @@ from ..math.elementwise import (
     square,
     subtract,
 )
-from ..ufuncs.output import deliver
+from ..ufuncs.output import check_holds_no_more, deliver
 from ..ufuncs.reduce import (
     Axes,
     Axis,
@@ -121,12 +122,12 @@ def all(
 
 def argmin(x: Any, /, axis: int | None = None, out: Out = None, *, keepdims: bool = False) -> Array:
     """The index of the first NaN, or else of the first smallest value."""
-    return deliver(_find("less", "argmin", as_array(x), axis, keepdims), out)
+    return _find("less", "argmin", as_array(x), axis, out, keepdims)
 
 
 def argmax(x: Any, /, axis: int | None = None, out: Out = None, *, keepdims: bool = False) -> Array:
     """The index of the first NaN, or else of the first largest value."""
-    return deliver(_find("greater", "argmax", as_array(x), axis, keepdims), out)
+    return _find("greater", "argmax", as_array(x), axis, out, keepdims)
 
 
 def mean(
@@ -181,7 +182,7 @@ def std(
     """The square root of `var`."""
     sample = Sample.of(as_array(x), axis, dtype, keepdims, where)
     variance = sample.variance(sample.freedom(ddof, correction), mean)
-    return deliver(sample.as_spread(sqrt(variance), dtype), out)
+    return deliver(sample.deviation(variance, dtype), out)
 
 
 class Sample(NamedTuple):
@@ -237,6 +238,12 @@ class Sample(NamedTuple):
             squares = square(subtract(array, centre))
         return self._total_over(squares, working, freedom)
 
+    def deviation(self, variance: Array, asked: DTypeLike | None) -> Array:
+        """The standard deviation. NumPy truncates one to an integer dtype, but not an array."""
+        if variance.ndim and self.dtype.kind not in "fc":
+            raise TypeError(f"A standard deviation needs a floating dtype, not {self.dtype}.")
+        return self.as_spread(sqrt(variance), asked)
+
     def as_spread(self, result: Array, asked: DTypeLike | None) -> Array:
         """A variance or a standard deviation in its final dtype."""
         return result.astype(_real_dtype(self.dtype) if asked is None else self.dtype, copy=False)
@@ -252,11 +259,13 @@ def _real_dtype(dtype: DType) -> DType:
     return np.finfo(dtype).dtype if dtype.kind == "c" else dtype
 
 
-def _find(beats: str, name: str, array: Array, axis: int | None, keepdims: bool) -> Array:
+def _find(beats: str, name: str, array: Array, axis: int | None, out: Out, keepdims: bool) -> Array:
+    check_holds_no_more(out, np.dtype(np.int64), name)
     one_axis = None if axis is None else normalize_axis_index(axis, array.ndim or 1)
     axes = reduced_axes(array, one_axis)
     if array.size:
-        return reduce(array, axes, beats, array.dtype, keepdims=keepdims, finds_index=True)
+        found = reduce(array, axes, beats, array.dtype, keepdims=keepdims, finds_index=True)
+        return deliver(in_order(found), out)
     if not reduced_count(array, axes):
         raise ValueError(f"attempt to get {name} of an empty sequence")
-    return without_elements(array, axes, np.int64(0), keepdims)
+    return deliver(without_elements(array, axes, np.int64(0), keepdims), out)

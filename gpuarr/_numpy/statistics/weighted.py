@@ -37,7 +37,7 @@ def average(
     if weights is None:
         mean = array.mean(axis, keepdims=keepdims)
         count = reduced_count(array, reduced_axes(array, axis))
-        return (mean, full_like(mean, count)) if returned else mean
+        return (mean, full_like(mean, count, order="C")) if returned else mean
 
     weights = _aligned(given[0], array, axis)
     floor = [np.float64] if array.dtype.kind in "biu" else []
@@ -130,6 +130,8 @@ def _variables(arrays: list[Array], rowvar: bool, dtype: DTypeLike | None) -> Ar
         raise ValueError("cov takes arrays of at most 2 dimensions")
     if dtype is None:
         dtype = _promoted(arrays[0], np.float64, *(each.dtype for each in arrays))
+    elif np.dtype(dtype).kind not in "fc":
+        raise TypeError(f"A covariance needs a floating dtype, not {np.dtype(dtype)}.")
     first, *second = (atleast_2d(each).astype(dtype, copy=False) for each in arrays)
     rows = [first if rowvar or arrays[0].ndim == 1 else first.T]
     rows += [each if rowvar or len(each) == 1 else each.T for each in second]

@@ -18,7 +18,7 @@ _ASSOCIATIVE = {
     *(f"{kind}_{name}" for kind in ("logical", "bitwise") for name in ("and", "or", "xor")),
 }
 _PRODUCT_TOLERANCE = 0.01
-"""Far above what rounding does, and far below what a lost exponent does."""
+"""A relative error that rounding never reaches, and that an overflow in a part exceeds."""
 
 
 def accumulate(

@@ -65,7 +65,11 @@ def apply_at(ufunc: Elementwise, target: Array, key: Any, value: Any) -> None:
 def update_in_turn(
     target: Array, offsets: Array, function: str, loop: tuple[DType, ...], operand: Array | None
 ) -> None:
-    """A CPU goes through the offsets. A GPU sorts them, to take different ones side by side."""
+    """Apply `function` in place at each offset, in order.
+
+    A CPU loops over the offsets. A GPU sorts them, so that each work-item can own one element and
+    apply all the updates to it.
+    """
     totals = None
     if not context_of(target).capabilities.cpu_kernels:
         highest = layout_of(target).byte_range[1] // target.itemsize
@@ -81,7 +85,7 @@ def update_in_turn(
 
 
 def _check_repeats(offsets: Array, each_turn: int) -> None:
-    """One item loops over all equal `offsets`, which are sorted."""
+    """Raise if the sorted `offsets` repeat one value more often than the device can loop."""
     device = context_of(offsets).capabilities
     if device.most_loop_turns is None:
         return
@@ -94,7 +98,10 @@ def _check_repeats(offsets: Array, each_turn: int) -> None:
 
 
 def _chunk_totals(operand: Array, function: str, working: DType, stored: DType) -> Array | None:
-    """The reduction of each chunk, if applying that comes to the same as applying its elements."""
+    """The sum or extreme of each chunk of operands, which shortens a long run of equal offsets.
+
+    None if applying a chunk's total would not give the same as applying its elements.
+    """
     is_sum = function == "add" and working.kind == stored.kind
     is_extreme = function in ("maximum", "minimum") and working == stored
     chunks = operand.size // UPDATE_CHUNK
@@ -105,9 +112,8 @@ def _chunk_totals(operand: Array, function: str, working: DType, stored: DType) 
 
 
 def _operand(target: Array, value: Any, shape: tuple[int, ...]) -> Array:
-    if not isinstance(
-        value, Array | np.ndarray | np.generic
-    ):  # Python floats ask for no precision.
+    if not isinstance(value, Array | np.ndarray | np.generic):
+        # Python floats become the device's default float, without a warning that they narrow.
         data = host.as_numpy(value)
         value = data.astype(dtypes.chosen(None, data.dtype, context_of(target)))
     operand = fitted(as_arrays(target, value)[1], shape)

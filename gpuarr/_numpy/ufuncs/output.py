@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import numpy as np
+
 from ..._core.array import Array
 from ..._core.assignment import assign
+from ..._kernels.types import DType
 from ..data_types.casting import check_cast
 
 
@@ -29,3 +32,15 @@ def deliver(result: Array, out: object) -> Array:
     check_cast(result.dtype, target.dtype, "the result")
     assign(target, result)
     return target
+
+
+def check_holds_no_more(out: object, dtype: DType, function: str) -> None:
+    """NumPy's rule for `take` and `argmax`: the dtype of `out` must cast safely to the result's."""
+    if (target := as_output(out)) is not None and not np.can_cast(target.dtype, dtype):
+        raise TypeError(f"out= of {function} must be {dtype}, not {target.dtype}.")
+
+
+def check_has_dtype(out: object, dtype: DType, function: str) -> None:
+    """NumPy's rule for `dot`."""
+    if (target := as_output(out)) is not None and target.dtype != dtype:
+        raise ValueError(f"out= of {function} must be {dtype}, not {target.dtype}.")

@@ -12,6 +12,7 @@ from numpy.typing import DTypeLike
 from ..._core import dtypes
 from ..._core.access import context_of, layout_of
 from ..._core.array import Array
+from ..._core.layout import broadcast
 from ..._core.operations import (
     Operation,
     apply,
@@ -25,6 +26,7 @@ from ..._core.write import write
 from ..._kernels.types import DType
 from ..data_types.casting import astype, check_cast
 from ..indexing.selection import WHERE
+from ..manipulation.orders import in_order, iteration_order
 from .accumulate import accumulate
 from .at import apply_at
 from .output import as_output, deliver
@@ -108,7 +110,12 @@ class Ufunc:
         """Apply the function to every pair of an element of `a` and one of `b`."""
         self._check_is_binary("outer")
         a, b = as_arrays(a, b)
-        return self(a[(..., *(None,) * b.ndim)], b, **options)
+        a = a[(..., *(None,) * b.ndim)]
+        result = self(a, b, **options)
+        if options.get("out") is not None:
+            return result
+        operands = [broadcast(layout_of(each), result.shape) for each in (a, b)]
+        return in_order(result, iteration_order(operands))
 
     def _check_is_binary(self, method: str) -> None:
         if self.nin != 2:
