@@ -31,7 +31,10 @@ def in_memory_order(array: NDArray[Any]) -> NDArray[Any]:
 
 
 def _merged(axes: Iterable[Axis], *, adjacent_too: bool) -> list[Axis]:
-    """Outermost first. Two axes that walk the same line, as in a sliding window, become one."""
+    """Outermost first, with axes that overlap, as those of a sliding window do, joined into one.
+
+    With `adjacent_too`, so are axes of which one starts where the other ends.
+    """
     result: list[Axis] = []
     for stride, size in sorted((stride, size) for size, stride in axes if size > 1 and stride):
         if result:
@@ -45,7 +48,11 @@ def _merged(axes: Iterable[Axis], *, adjacent_too: bool) -> list[Axis]:
 
 
 class Footprint:
-    """The bytes of a non-empty array as nested runs, in which a byte's place is a row of digits."""
+    """The bytes that a non-empty array covers, as axes of a size and a stride, outermost first.
+
+    A byte's "digits" are its indices along those axes. A view is inside the footprint if the digits
+    of all its bytes are in range, and the digits give a byte's place in a copy without gaps.
+    """
 
     def __init__(self, array: NDArray[Any]) -> None:
         self.array = array
@@ -75,6 +82,7 @@ class Footprint:
         origin = self._digits(start)
         if origin is None:
             return None
+        # Follow each of the view's axes to its end, and note how far each digit moves.
         lowest, highest = origin.copy(), origin.copy()
         strides = []
         # The bytes of one element are a last axis, so that they are checked too.

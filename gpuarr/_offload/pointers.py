@@ -1,4 +1,4 @@
-"""Gives arrays to a kernel that knows nothing of strides: each as a pointer to its C order."""
+"""Turns arrays into the pointers that a user's kernel expects: C order, without gaps."""
 
 from __future__ import annotations
 
@@ -79,7 +79,9 @@ def _buffers_for_distinct(
             buffers.append(None)
         else:
             buffers.append(resident(array))
-    for position, array in in_place:  # After the inputs. The lock keeps the buffer current.
+    # `writing` may move an array to a new buffer, so it comes after the inputs have been read. The
+    # buffer stays the array's own after the block, because the caller holds the lock.
+    for position, array in in_place:
         with writing(array) as buffers[position]:
             pass
     return buffers, writes

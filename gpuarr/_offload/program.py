@@ -78,7 +78,7 @@ class Program:
         if not re.search(rf"\b{re.escape(name)}\b", self._source.text):
             if name.startswith("_"):  # A notebook asks for `_repr_html_` and the like.
                 raise AttributeError(name)
-            # A mistake, unless a macro makes the name. Only the compiler can tell.
+            # Probably a typing error, but a macro may paste the name together, so build and ask.
             _kernel(context_for(None), self._source, name)
         method = self.__dict__[name] = _Method(self._source, name)
         return method
@@ -194,7 +194,10 @@ class _Caller:
 
 
 def _needs_own_buffer(kernel: UserKernel, array: Array) -> bool:
-    """The limit on `__constant` memory applies to the whole buffer, however little is used."""
+    """The limit on `__constant` memory applies to the whole buffer, however little is used.
+
+    The pool may have rounded that buffer's size up by as much as an eighth.
+    """
     largest = max(array.nbytes, block_of(array).nbytes)
     return array.size > 0 and largest * 9 // 8 > kernel.max_constant_bytes
 

@@ -42,7 +42,8 @@ class _Region:
         mirror.regions.add(self)
 
     def held_alone(self) -> set[Mirror]:
-        # Written directly under a `with`, this loop lets Ctrl-C skip the exit in Python 3.12.
+        # This is a function because Python 3.12 inlines comprehensions, and Ctrl-C in one that
+        # stands directly in a `with` block can skip the block's exit.
         return {mirror for mirror in self.held if len(mirror.regions) == 1}
 
 
@@ -74,7 +75,8 @@ def data(
             created = _enter(region, named, inputs)
         yield
         with _lock:
-            # Regions of two threads need not nest, so the last to leave copies back too.
+            # The region that created a mirror downloads it. In two threads, that region may end
+            # before another that holds the mirror, so the last holder downloads too.
             _download(_belonging_to(created | region.held_alone(), outputs))
             _leave(region)
     except BaseException:
@@ -141,7 +143,10 @@ def _context_of(mirrors: list[Mirror]) -> Context:
 
 
 def _leave(region: _Region) -> None:
-    """Can be repeated, so that Ctrl-C leaves no mirror whose stale values a later region takes."""
+    """Drop the mirrors that only this region holds.
+
+    It is safe to call again after Ctrl-C. A leftover mirror would give a later region old values.
+    """
     for mirror in region.held:
         mirror.regions.discard(region)
         if not mirror.regions:
@@ -187,7 +192,7 @@ def _outermost(arrays: Arrays) -> list[Footprint]:
 
 
 def _form(array: NDArray[Any]) -> tuple[object, ...]:
-    """All that a view depends on besides the address. Each can be changed in place."""
+    """What decides a device view besides the address. A user can change each on a live array."""
     return array.shape, array.strides, array.dtype, array.flags.num
 
 

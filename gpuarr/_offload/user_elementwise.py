@@ -91,7 +91,7 @@ class _Function:
         return target
 
     def _check_builds(self, context: Context, formula: Formula) -> None:
-        """A recipe that cannot be built would fail whatever else had to run it."""
+        """Report bad code now. Otherwise the error would come from some later, unrelated call."""
         try:
             user_function.check_result(context, formula)
         except BuildError as error:
@@ -103,7 +103,7 @@ class _Function:
             ) from None
 
     def _resolve(self, *given: Any) -> tuple[DType, ...]:
-        # A Python number is weak whatever its value, so any value stands for its type.
+        # Python numbers arrive as their types. Promotion ignores their values, so zero will do.
         samples = [each() if isinstance(each, type) else each for each in given]
         pairs = list(zip(self._declared.items(), samples, strict=True))
         untyped = [sample for (_, dtype), sample in pairs if dtype is None]

@@ -46,7 +46,8 @@ def read(key: str) -> bytes | None:
     try:
         path = _private_folder() / _name(key)
         with open(os.open(path, os.O_RDONLY | _OPEN_FLAGS), "rb") as file:
-            # The checksum stops accidents, but anybody can compute one, and an entry is code.
+            # An entry is code that we run. The checksum only finds damage, so also refuse a file
+            # that another user could have written.
             stored = file.read() if is_private(os.fstat(file.fileno())) else b""
     except OSError:
         return None

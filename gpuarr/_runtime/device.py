@@ -225,7 +225,9 @@ def _select(spec: str, origin: str) -> Device:
     raise NoDeviceError("\n".join(lines))
 
 
-@atexit.register  # On import, so that it follows the handlers of a program that uses gpuarr.
+# Exit handlers run in reverse order. Registered on import, this one runs after the user's, which
+# may still use arrays.
+@atexit.register
 def _shut_down() -> None:
     if fork.has_drivers and not fork.is_cut_off:
         from . import endings

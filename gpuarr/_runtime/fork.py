@@ -24,15 +24,15 @@ _CALLS_THE_DRIVER = (
     *("handle", "cl_context", "queue", "stopwatch", "kernel", "allocate_pinned"),
     *("upload", "download", "flush", "finish", "wait", "is_done"),
 )
-"""The members of `Context` that do."""
+"""The members of `Context` that call the driver, and so must raise in a forked child."""
 
 leak = ctypes.PYFUNCTYPE(None, ctypes.py_object)(("Py_IncRef", ctypes.pythonapi))
 """Keeps an object from being destroyed, even when the interpreter ends."""
 
 has_drivers = False
-"""Set when this process first calls one."""
+"""Whether this process has called an OpenCL driver."""
 is_cut_off = False
-"""This process inherited its drivers."""
+"""Whether this process was forked from one that had, and so cannot use any driver."""
 _actions: list[Callable[[], object]] = []
 
 

@@ -65,7 +65,7 @@ class Total:
     nbytes: int = 0
     grid_varies: bool = False
     rounds: int = 0
-    """Records with no launch between them are one round, as are the uploads of a data region."""
+    """How often a launch came between two records, plus one. Many rounds mean a loop."""
     _launches: int = -1
 
     def add(self, record: Record, launches_so_far: int) -> None:

@@ -77,7 +77,7 @@ def kernels_of(context: Context, source: UserSource) -> dict[str, UserKernel]:
         return {}  # Some drivers refuse to build such a program, without saying why.
     options = [*default_options(context), "-cl-kernel-arg-info", *source.options]
     if "-Werror" in options or "#pragma clang diagnostic error" in source.text:
-        options.remove("-w")  # It would silence those errors too.
+        options.remove("-w")  # `-w` would hide the warnings that the user wants as errors.
     key = "\n".join((_FORMAT, context.capabilities.fingerprint, *options, source.text))
     start = time.perf_counter()
 

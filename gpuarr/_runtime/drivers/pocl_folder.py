@@ -24,7 +24,7 @@ _STARTING_SECONDS = 60
 """A younger folder may belong to a process that has yet to lock it."""
 
 _pocl_folders: list[str] = []
-"""The one that this process has made, if it has."""
+"""The folder that this process has made for PoCL. Empty until it has made one."""
 
 
 @contextlib.contextmanager
@@ -48,7 +48,7 @@ def in_use() -> Iterator[None]:
 
 
 def restore() -> None:
-    """A cleaner of temporary files may have removed it, or our own handler at exit."""
+    """Make the folder again, if a cleaner of temporary files or our exit handler has removed it."""
     for folder in _pocl_folders:
         with contextlib.suppress(OSError):
             os.mkdir(folder, 0o700)
