@@ -121,7 +121,8 @@ def join(w):
     shape, axis = w.shape(), w.axis()
     lengths = [w.between(0, w.theme.side // 2 + 1) for _ in range(w.between(1, 4))]
     parts = [w.anything(resized(shape, axis, length)) for length in lengths]
-    w.keep(f"xp.concatenate([{', '.join(parts)}], {axis})")
+    # NumPy lets the strides of an empty part decide the order. In gpuarr it has none.
+    w.keep(f"xp.concatenate([{', '.join(parts)}], {axis})" + ".copy()" * (0 in lengths))
 
 
 def join_many(w):
