@@ -12,12 +12,11 @@
 //
 // ELEMENT, PART  the codes of the dtype and of its real parts, whose cl/math files come first
 // IS_COMPLEX
-// DEPTH          a multiple of BATCH
+// DEPTH
 #define MATH_CODE ELEMENT
 #define REAL_CODE PART
 #include "linalg/parts.cl"
 
-#define BATCH 4             // So many fractions can be multiplied without leaving the range.
 #define FARTHEST (1 << 28)  // Exponents stop here, so that their sums fit an int.
 
 typedef struct {
@@ -41,8 +40,7 @@ INLINE int exponent_of(const NUM value) {
 
 // Moves a power of two from `value` to `exponent`. Zero, infinity and NaN stay as they are.
 INLINE NUM split(const NUM value, int *exponent) {
-    const int found = exponent_of(value), most = EXPONENT_BIAS - 1;
-    const int shift = found > most ? most : found < -most ? -most : found;
+    const int shift = clamp(exponent_of(value), 1 - EXPONENT_BIAS, EXPONENT_BIAS - 1);
     *exponent += shift;
     return value * FROM_BITS((BITS)(EXPONENT_BIAS - shift) << FRACTION_BITS);
 }
@@ -105,32 +103,42 @@ void ordered_product(const Work work, __global const NUM *initial, __global cons
         return;
     }
 
-    Powers own = (Powers)(0, 0, 0, 0);
-    for (int done = 0; done < count; done += BATCH) {
-        NUM factors[BATCH];
-#pragma unroll
-        for (int e = 0; e < BATCH; e++)
-            factors[e] = values[first + (done + e < count ? done + e : done) * work.inner];
-#pragma unroll
-        for (int e = 0; e < BATCH; e++) {
-            if (done + e >= count) continue;
-            NUM factor = factors[e];
-            Powers next;
-            if (work.reads_parts) {
-                next = powers[first + (done + e) * work.inner];
-            } else {
-                int exponent = 0;
-                factor = split(factor, &exponent);
-                exponent *= is_ordinary(factor);
-                next = (Powers)(exponent, exponent, exponent + 1, 0);
-            }
-            own = joined(own, total, next);
-            total = FN(multiply)(total, factor);
+    if (!work.reads_parts) {  // Most parts stay within range as they are.
+        REAL highest = 1, lowest = 1;
+#pragma unroll 8
+        for (int i = 0; i < count; i++) {
+            total = FN(multiply)(total, values[first + i * work.inner]);
+            const REAL size = largest_part(total);
+            highest = size > highest ? size : highest;
+            lowest = size < lowest ? size : lowest;
         }
+        if (is_ordinary(total) & (lowest > REAL_SMALLEST_NORMAL)) {
+            int exponent = 0;
+            results[item] = split(total, &exponent);
+            result_powers[item] = (Powers)(exponent, exponent_of(from_real(highest)),
+                                           exponent_of(from_real(lowest)) + 1, 0);
+            return;
+        }
+        total = from_real(1);
+    }
+
+    Powers own = (Powers)(0, 0, 0, 0);
+    for (int i = 0; i < count; i++) {
+        NUM factor = values[first + i * work.inner];
+        Powers next;
+        if (work.reads_parts) {
+            next = powers[first + i * work.inner];
+        } else {
+            int exponent = 0;
+            factor = split(factor, &exponent);
+            exponent *= is_ordinary(factor);
+            next = (Powers)(exponent, exponent, exponent + 1, 0);
+        }
+        own = joined(own, total, next);
         int exponent = own.EXPONENT;
-        total = split(total, &exponent);
-        own.EXPONENT = exponent > FARTHEST ? FARTHEST : exponent < -FARTHEST ? -FARTHEST : exponent;
+        total = split(FN(multiply)(total, factor), &exponent);
+        own.EXPONENT = clamp(exponent, -FARTHEST, FARTHEST);
     }
     results[item] = total;
-    result_powers[item] = clamp(own, -FARTHEST, FARTHEST);
+    result_powers[item] = clamp(own, (Powers)(-FARTHEST), (Powers)(FARTHEST));
 }
