@@ -52,3 +52,9 @@ def test_a_long_fold_refuses_a_negative_integer_exponent():
     assert_same(ga.power.reduce(np.int32([-2, 3] + [1] * 20)), np.int32(-8))
     with pytest.raises(ValueError, match="negative integer powers"):
         ga.power.reduce(np.int32([2] + [1] * 20 + [-1]))
+
+
+def test_many_columns_are_gathered_along_the_rows_and_then_transposed(rng):
+    data, columns = rng.normal(size=(600, 600)).astype(np.float32), rng.permutation(600)
+    assert ga.asarray(data)[:, columns].strides == data[:, columns].strides
+    assert launches_to_match(lambda x: x[:, columns], data) == 2
