@@ -6,6 +6,7 @@ import textwrap
 from pathlib import Path
 
 import gpuarr as ga
+import gpuarr.scipy
 from gpuarr._numpy.ufuncs.ufunc import Ufunc
 
 PAGE = Path(__file__).with_name("api.md")
@@ -35,7 +36,8 @@ INTRODUCTION = f"""\
 Every public name of `gpuarr`. A name that NumPy also has behaves as it does there, apart from the
 [differences](differences.md). The names include those of the
 [Array API standard](differences.md#the-array-api-standard) {ga.__array_api_version__}.
-The module `gpuarr.dask` is described in [dask.md](dask.md).
+The module `gpuarr.dask` is described in [dask.md](dask.md), and `gpuarr.scipy`, whose names come
+last, in [scipy.md](scipy.md).
 
 `python docs/make_api.py` generates this page from the package."""
 
@@ -133,7 +135,8 @@ def describe_ufuncs(ufuncs):
     for count, kind in ((1, "one operand"), (2, "two operands")):
         chosen = ["/".join(names) for each, names in ufuncs.items() if each.nin == count]
         yield paragraph(f"The ufuncs of {kind}: {listed(chosen).replace('/', '` = `')}.")
-    yield from describe_class("ufunc", Ufunc)
+    if ga.add in ufuncs:
+        yield from describe_class("ufunc", Ufunc)
 
 
 def describe_section(entries):
@@ -154,12 +157,15 @@ def page():
     sections = {title: [] for title in ("Dtypes and constants", *SECTIONS)}
     for name, value in public_objects():
         sections[section_of(value)].append((name, value))
+    for name, value in public_objects(gpuarr.scipy, "scipy."):
+        module, _, name = name.rpartition(".")
+        sections.setdefault(module, []).append((name, value))
     overview = ["| Area | Names |", "|---|---|"]
     details = []
     for title, entries in sections.items():
-        if title in SECTIONS:
+        if title != "Dtypes and constants":
             details += [f"## {title}", *describe_section(entries)]
-            title = f"[{title}](#{title.lower().replace(' ', '-')})"
+            title = f"[{title}](#{title.lower().replace(' ', '-').replace('.', '')})"
         overview.append(f"| {title} | {listed(name for name, _ in entries)} |")
     head = ["# API reference", INTRODUCTION, "## What is supported", "\n".join(overview)]
     return "\n\n".join(head + details) + "\n"

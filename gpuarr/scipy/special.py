@@ -1,0 +1,10 @@
+"""Special functions, which fuse like any ufunc; see docs/scipy.md."""
+
+import typing as _typing
+
+from .._numpy.namespaces import public_names as _public_names
+from .._scipy.lacking import lacking_names as _lacking_names
+
+if not _typing.TYPE_CHECKING:
+    __all__ = _public_names(globals())
+    __getattr__ = _lacking_names(__name__)
