@@ -52,11 +52,20 @@ def public_objects(module=ga, prefix=""):
             yield prefix + name, value
 
 
+def is_indexed(value):
+    """`mgrid` and its like are not called, but indexed."""
+    return type(value).__module__.startswith("gpuarr") and hasattr(type(value), "__getitem__")
+
+
 def section_of(value):
     if isinstance(value, Ufunc):
         return "Elementwise"
     if value is ga.linalg.LinAlgError:
         return "Linear algebra"
+    if value is ga.ndarray:
+        return "Arrays"
+    if is_indexed(value):
+        return "Creation"
     if not callable(value) or getattr(value, "__module__", "").startswith("numpy"):
         return "Dtypes and constants"
     module = defining_module(inspect.unwrap(value))
@@ -106,6 +115,9 @@ def paragraph(text):
 def describe_functions(functions):
     rows = []
     for function, names in functions.items():
+        if is_indexed(function):
+            rows.append((f"`{names[0]}[...]`", prose(function)))
+            continue
         name = min(names, key=lambda n: (n.rpartition(".")[2] != function.__name__, "." in n))
         others = [each for each in names if each != name]
         if not function.__doc__:
@@ -142,7 +154,8 @@ def describe_ufuncs(ufuncs):
 def describe_section(entries):
     names = {}
     for name, value in entries:
-        names.setdefault(value, []).append(name)
+        if value is not ga.ndarray:  # It is equal to `Array`.
+            names.setdefault(value, []).append(name)
     ufuncs = {each: names.pop(each) for each in list(names) if isinstance(each, Ufunc)}
     classes = {each: names.pop(each) for each in list(names) if inspect.isclass(each)}
     if names:
@@ -151,6 +164,8 @@ def describe_section(entries):
         yield from describe_ufuncs(ufuncs)
     for cls, (name, *_) in classes.items():
         yield from describe_class(name, cls)
+        if cls is ga.Array:
+            yield from describe_class("ndarray", ga.ndarray)
 
 
 def page():

@@ -17,4 +17,5 @@ from .arrays import (
     zeros_like,
 )
 from .diagonals import diag, diagonal, eye, fill_diagonal, identity, trace, tri, tril, triu
+from .grids import mgrid, ogrid
 from .ranges import arange, linspace, logspace

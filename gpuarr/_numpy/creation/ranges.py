@@ -38,7 +38,7 @@ def arange(
     if start is None and stop is None:
         raise TypeError("arange needs a value to stop at")
     start, stop = (0, start) if stop is None else (0 if start is None else start, stop)
-    start, stop, step = map(_number, (start, stop, 1 if step is None else step))
+    start, stop, step = map(single_number, (start, stop, 1 if step is None else step))
     default = np.result_type(np.int64, *(np.asarray(each).dtype for each in (start, stop, step)))
     # The sums below would wrap around in a small integer type.
     start, stop, step = (int(x) if isinstance(x, np.integer) else x for x in (start, stop, step))
@@ -85,7 +85,7 @@ def linspace(
     num = operator.index(num)
     if num < 0:
         raise ValueError(f"Number of samples, {num}, must be non-negative.")
-    start, stop = _number(start), _number(stop)
+    start, stop = single_number(start), single_number(stop)
     working = dtypes.chosen(None, np.result_type(start, stop, 1.0), context)
     target = dtypes.chosen(dtype, working, context)
     start, stop = working.type(start), working.type(stop)
@@ -120,7 +120,7 @@ def logspace(
     device: DeviceLike = None,
 ) -> Array:
     """`base` to the powers that `linspace` gives."""
-    values: Array = _number(base) ** linspace(start, stop, num, endpoint, device=device)
+    values: Array = single_number(base) ** linspace(start, stop, num, endpoint, device=device)
     return values if dtype is None else values.astype(dtype, copy=False)
 
 
@@ -130,7 +130,7 @@ def _count(context: Context, length: int, final_dtype: DType) -> Array:
     return deferred(context, position(layout), layout)
 
 
-def _number(value: Any) -> Any:
+def single_number(value: Any) -> Any:
     if np.ndim(value):
         raise TypeError(f"expected a single number, not an array of shape {np.shape(value)}")
     return np.asarray(value)[()] if isinstance(value, Array | np.ndarray) else value

@@ -24,5 +24,6 @@ from numpy import (
     uint64,
 )
 
+from .array_type import ndarray
 from .casting import astype, can_cast, copy, finfo, iinfo, isdtype, result_type
 from .inspection import iscomplexobj, isrealobj, ndim, shape, size
