@@ -20,7 +20,7 @@ SECTIONS = {
     "Elementwise": "elementwise comparison",
     "Indexing and searching": "selection taking searching",
     "Reductions and statistics": "reductions nan_reductions weighted",
-    "Scans and differences": "cumulative differences",
+    "Scans, differences and filters": "cumulative differences convolution",
     "Sorting and counting": "sort sets quantiles histograms",
     "Products": "matmul tensor_products einsum",
     "Linear algebra": "square orthogonal eigen least_squares norms products",

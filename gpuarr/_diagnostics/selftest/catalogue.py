@@ -14,6 +14,7 @@ from .checks import (
     memory,
     products,
     reductions,
+    routines,
     user_code,
 )
 from .trial import Trial
@@ -54,6 +55,7 @@ GROUPS: dict[str, list[Callable[[Trial], None]]] = {
         indexing.update,
     ],
     "sort": [indexing.short_rows, indexing.medium_rows, indexing.long_rows, indexing.int64],
+    "routines": [routines.convolution],
     "matmul": [
         products.general,
         products.aligned,

@@ -1,6 +1,7 @@
 """The names that this package gives to `gpuarr`."""
 # mypy: implicit-reexport
 
+from .convolution import convolve, correlate
 from .cumulative import cumprod, cumsum, cumulative_prod, cumulative_sum
 from .differences import diff, gradient, trapezoid
 from .elementwise import (

@@ -47,4 +47,10 @@ ROWS = [
     Row("gradient", lambda f, x: f(x(3, 4), axis=1), lambda f, x: f(x(3, 4), 0.5, edge_order=2)),
     Row("trapezoid", lambda f, x: f(x(3, 4)), lambda f, x: f(x(2, 3, 4), x.of([0, 1, 3]), axis=1)),
     Row("interp", lambda f, x: f(x(3, 4), x.of([0, 1, 3]), x.of([2, 1, 4]))),
+    Row(
+        "convolve correlate",
+        lambda f, x: f(x(9), x(4)),
+        lambda f, x: f(x(4), x(9), "same"),
+        lambda f, x: f(x(9), [1, 2], mode="valid"),
+    ),
 ]
