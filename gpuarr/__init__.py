@@ -3,6 +3,10 @@
 # Each package lists its public names in its `exports.py`; see docs/architecture.md.
 import typing as _typing
 
+from ._runtime import compiled as _compiled  # noqa: F401 (it must come before what it compiles)
+
+# isort: split
+
 from . import fft as fft
 from . import lib as lib
 from . import linalg as linalg

@@ -26,7 +26,8 @@ from click.testing import CliRunner
 
 from gpuarr._cli.main import main
 from gpuarr._core.evaluation import evaluate
-from gpuarr._core.storage import pending_blocks
+from gpuarr._core.readers import pending_blocks
+from gpuarr._kernels import tiers
 from gpuarr._runtime import context as context_module
 from gpuarr._runtime import device as device_module
 from gpuarr._runtime import discovery
@@ -58,6 +59,7 @@ _ON_LLVMPIPE = {
 
 def pytest_addoption(parser):
     parser.addoption("--device", metavar="SPEC", help="the device to test, as in GPUARR_DEVICE")
+    parser.addoption("--build", choices=tiers.MODES, help="the tier, as in GPUARR_BUILD")
     parser.addoption(
         "--profile", choices=profiles.PROFILES, help="mask the device down to this hardware"
     )
@@ -68,6 +70,10 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "float64: skipped on a device without float64")
     if (spec := config.getoption("device")) is not None:
         os.environ["GPUARR_DEVICE"] = spec  # Child processes follow it too.
+    if mode := config.getoption("build"):
+        os.environ[tiers.SETTING] = mode
+    # Many small expressions come twice in a test. Building them all would take most of the time.
+    tiers.uses_before_build = 1000
     if name := config.getoption("profile"):
         patch = pytest.MonkeyPatch()
         config.add_cleanup(patch.undo)
@@ -80,6 +86,9 @@ def pytest_collection_modifyitems(items):
         device = current_device()
     except NoDeviceError:
         return
+    if device._capabilities.is_pocl and not device._capabilities.driver_version.startswith("3."):
+        # Only tests give PoCL the kernels for GPUs. Its usual method miscompiles their sort.
+        os.environ.setdefault("POCL_WORK_GROUP_METHOD", "cbs")
     if device._capabilities.needs_short_kernels:
         for item in items:
             for name, mark in _ON_LLVMPIPE.items():
@@ -130,7 +139,7 @@ def _masked(device, changes):
 @pytest.fixture(autouse=True)
 def _nothing_pending():
     """Recipes that an earlier test left alive would run, and be counted, in this one."""
-    if any(context.pending for context in by_queue.values()):
+    if any(pending_blocks(context) for context in by_queue.values()):
         gc.collect()
         for context in list(by_queue.values()):
             for block in pending_blocks(context):
@@ -149,6 +158,12 @@ def masked(pytestconfig):
         return _masked(device, tuple(sorted(changes.items())))
 
     return masked
+
+
+@pytest.fixture
+def compiled(monkeypatch):
+    """Every formula gets its own kernel at once, as for a test that counts launches or builds."""
+    monkeypatch.setattr(tiers, "chosen", tiers.NOW)
 
 
 @pytest.fixture(params=["cpu_kernels", "gpu_kernels"])

@@ -15,6 +15,12 @@ ROOT = Path(__file__).parent.parent
 PIP_INSTALL = ("-m", "pip", "install", "--no-deps", "--no-index", "--no-build-isolation")
 
 
+@pytest.fixture(autouse=True)
+def _uncompiled(monkeypatch):
+    """Compiling takes a minute, so only the tests that are about it do that."""
+    monkeypatch.setenv("GPUARR_COMPILED", "0")
+
+
 def files_in(folder):
     return {path.relative_to(folder) for path in folder.rglob("*") if path.is_file()}
 
@@ -23,10 +29,11 @@ def files_in(folder):
 def source(tmp_path_factory):
     """A copy of the working tree, since the changes under test may not be committed."""
     copy = tmp_path_factory.mktemp("source")
-    for name in ("pyproject.toml", "README.md", ".gitignore"):
+    for name in ("pyproject.toml", "hatch_build.py", "README.md", ".gitignore"):
         shutil.copy(ROOT / name, copy)
+    ignored = shutil.ignore_patterns("__pycache__", "_binaries")
     for name in ("gpuarr", "cl", "tests", "docs"):
-        shutil.copytree(ROOT / name, copy / name, ignore=shutil.ignore_patterns("__pycache__"))
+        shutil.copytree(ROOT / name, copy / name, ignore=ignored)
     return copy
 
 

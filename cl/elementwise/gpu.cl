@@ -1,37 +1,45 @@
 // An elementwise expression or a copy, on a GPU. A group takes GROUP_SIZE * PER_ITEM consecutive
 // elements, and an item has all of its loads in flight before it computes.
 //
-// WIDE_STORE     where everything is contiguous: the type that holds PER_ITEM stored elements
-// WIDE_LOADS(X)  X(name, dtype, view, word) for each contiguous input, with the same for it
+// WIDE_STORES(X)  where everything is contiguous: X(number, dtype, word) for each result, with the
+//                 type that holds PER_ITEM of its elements
+// WIDE_LOADS(X)   X(name, dtype, buffer, view, class, word) for each contiguous input
 #include "fusion/expression.cl"
 
 typedef struct {
     Geometry geometry;
     index_t count;
-    index_t is_aligned;  // Every wide operand starts at a multiple of PER_ITEM.
+    index_t offset_bits;  // The low bits of the offsets of all wide operands, joined by `or`.
 } Work;
 
 #define EACH_ELEMENT _Pragma("unroll") for (int e = 0; e < PER_ITEM; e++)
-#define PACK(dtype, word) union { word whole; JOIN(dtype, _stored) element[PER_ITEM]; }
+#define PACK(dtype, word) union { word whole; dtype##_stored element[PER_ITEM]; }
 
-#ifdef WIDE_STORE
-// One load for each input and one store serve PER_ITEM neighbouring elements.
+#ifdef WIDE_STORES
+// One load for each input and one store for each result serve PER_ITEM neighbouring elements.
 INLINE void run_wide(const Geometry *geometry, const index_t first OPERAND_PARAMETERS) {
     const Position start = locate(geometry, RANK, first);
     Inputs in[PER_ITEM];
     // The compiler drops the narrow loads that the wide ones replace.
     EACH_ELEMENT fetch(&in[e], move_inner(start, geometry, e) OPERANDS);
-#define LOAD_WIDE(name, dtype, view, word)                            \
-    {                                                                 \
-        PACK(dtype, word) pack;                                       \
-        pack.whole = *(__global const word *)(name + start.at[view]); \
-        EACH_ELEMENT in[e].name = load_##dtype(pack.element[e]);      \
+#define LOAD_WIDE(name, dtype, buffer, view, class, word)                       \
+    {                                                                           \
+        PACK(dtype, word) pack;                                                 \
+        pack.whole = *(__global const word *)(buffer + AT(start, view, class)); \
+        EACH_ELEMENT in[e].name = load_##dtype(pack.element[e]);                \
     }
     WIDE_LOADS(LOAD_WIDE)
 
-    PACK(STORED, WIDE_STORE) pack;
-    EACH_ELEMENT pack.element[e] = JOIN(store_, STORED)(evaluate(&in[e], false).stored);
-    *(__global WIDE_STORE *)(destination + start.at[0]) = pack.whole;
+#define DECLARE_PACK(number, dtype, word) PACK(dtype, word) pack##number;
+#define FILL_PACK(number, dtype, word) pack##number.element[e] = store_##dtype(out.stored##number);
+#define STORE_PACK(number, dtype, word) \
+    *(__global word *)(destination##number + AT(start, 0, 0)) = pack##number.whole;
+    WIDE_STORES(DECLARE_PACK)
+    EACH_ELEMENT {
+        const Outputs out = evaluate(&in[e], false OPERANDS);
+        WIDE_STORES(FILL_PACK)
+    }
+    WIDE_STORES(STORE_PACK)
 }
 #endif
 
@@ -45,7 +53,7 @@ INLINE void run_narrow(const Work *work, const index_t first OPERAND_PARAMETERS)
         if (linear < work->count) fetch(&in[e], position[e] OPERANDS);
     }
     EACH_ELEMENT {
-        if (first + e * GROUP_SIZE < work->count) STORE(position[e], evaluate(&in[e], false));
+        if (first + e * GROUP_SIZE < work->count) EVALUATE_AND_STORE(&in[e], position[e])
     }
 }
 
@@ -54,8 +62,8 @@ void elementwise(WORK_PARAMETER OPERAND_PARAMETERS) {
     const Work work = PASSED_WORK;
     const index_t first = (index_t)get_group_id(0) * (GROUP_SIZE * PER_ITEM);
     const index_t item = get_local_id(0);
-#ifdef WIDE_STORE
-    if (work.is_aligned && first + GROUP_SIZE * PER_ITEM <= work.count) {
+#ifdef WIDE_STORES
+    if (work.offset_bits % PER_ITEM == 0 && first + GROUP_SIZE * PER_ITEM <= work.count) {
         run_wide(&work.geometry, first + item * PER_ITEM OPERANDS);
         return;
     }

@@ -2,7 +2,7 @@
 // columns of a tile into local memory, so that every global access is coalesced.
 //
 // TILE_AREA        elements of a tile; its sides are powers of two, and at least 2
-// STAGED_LOADS(X)  X(name, dtype, view) for each transposed input
+// STAGED_LOADS(X)  X(name, dtype, buffer, view, class) for each transposed input
 #include "fusion/expression.cl"
 #include "fusion/tiles.cl"
 
@@ -32,7 +32,8 @@ INLINE Cell find_cell(const Work *work, const Tile *tile, const int e, const boo
 
 __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
 void elementwise(WORK_PARAMETER OPERAND_PARAMETERS) {
-#define DECLARE(name, dtype, view) __local dtype##_stored staged_##name[TILE_AREA * 3 / 2];
+#define DECLARE(name, dtype, buffer, view, class) \
+    __local dtype##_stored staged_##name[TILE_AREA * 3 / 2];
     STAGED_LOADS(DECLARE)
     const Work work = PASSED_WORK;
     const Tile tile = find_tile(&work, get_group_id(0));
@@ -44,12 +45,13 @@ void elementwise(WORK_PARAMETER OPERAND_PARAMETERS) {
         if (cell.is_inside) fetch(&in[e], cell.position OPERANDS);
     }
 
-#define STAGE(name, dtype, view)                                                              \
+#define STAGE(name, dtype, buffer, view, class)                                               \
     {                                                                                         \
         dtype##_stored loaded[PER_ITEM];                                                      \
         EACH_ELEMENT {                                                                        \
             const Cell cell = find_cell(&work, &tile, e, true);                               \
-            loaded[e] = name[cell.is_inside ? cell.position.at[view] : tile.corner.at[view]]; \
+            const index_t at = AT(cell.position, view, class);                                \
+            loaded[e] = buffer[cell.is_inside ? at : AT(tile.corner, view, class)];           \
         }                                                                                     \
         EACH_ELEMENT staged_##name[find_cell(&work, &tile, e, true).slot] = loaded[e];        \
     }
@@ -58,8 +60,9 @@ void elementwise(WORK_PARAMETER OPERAND_PARAMETERS) {
 
     EACH_ELEMENT {
         const Cell cell = find_cell(&work, &tile, e, false);
-#define UNSTAGE(name, dtype, view) in[e].name = load_##dtype(staged_##name[cell.slot]);
+#define UNSTAGE(name, dtype, buffer, view, class) \
+    in[e].name = load_##dtype(staged_##name[cell.slot]);
         STAGED_LOADS(UNSTAGE)
-        if (cell.is_inside) STORE(cell.position, evaluate(&in[e], false));
+        if (cell.is_inside) EVALUATE_AND_STORE(&in[e], cell.position)
     }
 }

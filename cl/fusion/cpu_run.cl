@@ -2,13 +2,35 @@
 // vectorises.
 //
 // HAS_TWO_SPEEDS  the expression uses TWO_SPEED
+// HAS_FOLDS       it has folds, which must be steady within a run
 #pragma once
 #include "fusion/expression.cl"
 
-INLINE Outputs evaluate_at(const Position position, const bool fast OPERAND_PARAMETERS) {
+// The i-th element of the run from `start`.
+INLINE void fetch_in_run(Inputs *in, const Geometry *geometry, const Position start,
+                         const index_t i OPERAND_PARAMETERS) {
+    fetch_near(in, move_inner(start, geometry, i), start, inner_strides(geometry) OPERANDS);
+}
+
+INLINE Outputs evaluate_in_run(const Geometry *geometry, const Position start, const index_t i,
+                               const bool fast OPERAND_PARAMETERS) {
     Inputs in;
-    fetch(&in, position OPERANDS);
-    return evaluate(&in, fast);
+    fetch_in_run(&in, geometry, start, i OPERANDS);
+    return evaluate(&in, fast OPERANDS);
+}
+
+INLINE index_t smaller(const index_t a, const index_t b) { return a < b ? a : b; }
+
+// How many of `length` elements from `start` on make one run.
+INLINE index_t run_length(const Geometry *geometry, const Position start,
+                          const index_t length OPERAND_PARAMETERS) {
+#if HAS_FOLDS
+    Inputs in;
+    fetch_in_run(&in, geometry, start, 0 OPERANDS);
+    return smaller(length, in.steady);
+#else
+    return length;
+#endif
 }
 
 // Iterations are independent: an input that overlaps the destination is the same view of it.
@@ -19,36 +41,39 @@ INLINE Outputs evaluate_at(const Position position, const bool fast OPERAND_PARA
 #endif
 
 // Whether a run needs the slow form. The compiler drops all that does not lead to an argument of
-// a two-speed function. Asking first, not afterwards, keeps in-place operations right.
+// a two-speed function.
 INLINE bool needs_slow_form(const Geometry *geometry, const Position start,
                             const index_t length OPERAND_PARAMETERS) {
     int is_hard = 0;
 #if HAS_TWO_SPEEDS
     VECTORISE
     for (index_t i = 0; i < length; i++)
-        is_hard |= evaluate_at(move_inner(start, geometry, i), true OPERANDS).is_hard;
+        is_hard |= evaluate_in_run(geometry, start, i, true OPERANDS).is_hard;
 #endif
     return is_hard;
 }
 
 // Evaluates and stores a run, and calls `visit(i, out)` for its i-th element.
-#define RUN_AT_SPEED(fast, geometry, start, length, visit)            \
-    for (index_t i = 0; i < length; i++) {                            \
-        const Position position = move_inner(start, geometry, i);     \
-        const Outputs out = evaluate_at(position, fast OPERANDS);     \
-        STORE(position, out);                                         \
-        visit(i, out);                                                \
+#define RUN_AT_SPEED(fast, geometry, start, length, visit)                      \
+    for (index_t i = 0; i < length; i++) {                                      \
+        const Outputs out = evaluate_in_run(geometry, start, i, fast OPERANDS); \
+        store(move_inner(start, geometry, i), &out OPERANDS);                   \
+        visit(i, out);                                                          \
     }
 
-#define RUN(geometry, start, length, visit)                                    \
-    if (HAS_TWO_SPEEDS && needs_slow_form(geometry, start, length OPERANDS)) { \
-        RUN_AT_SPEED(false, geometry, start, length, visit)                    \
-    } else {                                                                   \
-        VECTORISE                                                              \
-        RUN_AT_SPEED(true, geometry, start, length, visit)                     \
+// Asking first, not afterwards, stores and visits each element once.
+#if HAS_TWO_SPEEDS
+#define RUN(geometry, start, length, visit)                  \
+    if (needs_slow_form(geometry, start, length OPERANDS)) { \
+        RUN_AT_SPEED(false, geometry, start, length, visit)  \
+    } else {                                                 \
+        VECTORISE                                            \
+        RUN_AT_SPEED(true, geometry, start, length, visit)   \
     }
-
-INLINE index_t smaller(const index_t a, const index_t b) { return a < b ? a : b; }
+#else
+#define RUN(geometry, start, length, visit) \
+    VECTORISE RUN_AT_SPEED(true, geometry, start, length, visit)
+#endif
 
 // As RUN, for `count` elements from the `first` on, across the ends of rows. `visit(i, out)` is
 // called for the element `walked + i` of them.
@@ -56,6 +81,7 @@ INLINE index_t smaller(const index_t a, const index_t b) { return a < b ? a : b;
     for (index_t walked = 0, in_run; walked < count; walked += in_run) {                    \
         const index_t row = (geometry)->axis[RANK - 1].size.value, next = (first) + walked; \
         const Position start = locate(geometry, RANK, next);                                \
-        in_run = RANK == 1 ? count : smaller(count - walked, row - next % row);             \
+        in_run = RANK == 1 ? count - walked : smaller(count - walked, row - next % row);    \
+        in_run = run_length(geometry, start, in_run OPERANDS);                              \
         RUN(geometry, start, in_run, visit)                                                 \
     }

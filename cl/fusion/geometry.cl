@@ -1,9 +1,11 @@
 // Where an element of the iteration space lies in each view that a kernel reads or writes.
 //
-// RANK        axes of the iteration space, outermost first
-// INDEX_BITS  32 or 64
-// VIEW_COUNT  views; view 0 is the destination
-// VIEWS(X)    X(view, step) for each: its innermost stride if that is 0 or 1, otherwise ANY
+// Views with the same strides form a class, and differ only by their offsets.
+//
+// RANK         axes of the iteration space, outermost first
+// INDEX_BITS   32 or 64
+// CLASS_COUNT  classes; that of the destination is 0
+// CLASSES(X)   X(class, step) for each: its innermost stride if that is 0 or 1, otherwise ANY
 #pragma once
 #include "math/types.cl"
 
@@ -22,16 +24,15 @@ typedef struct {
 
 typedef struct {
     Divisor size;
-    index_t stride[VIEW_COUNT];
+    index_t stride[CLASS_COUNT];
 } Axis;
 
-// An element's offset in each view.
+// How far an element is from the first, in each class.
 typedef struct {
-    index_t at[VIEW_COUNT];
+    index_t at[CLASS_COUNT];
 } Position;
 
 typedef struct {
-    Position origin;
     Axis axis[RANK];
 } Geometry;
 
@@ -54,22 +55,28 @@ INLINE index_t quotient(const index_t n, const Divisor divisor) {
 }
 
 INLINE Position move(Position position, const Axis *axis, index_t count) {
-#define MOVE(view, step) position.at[view] += count * axis->stride[view];
-    VIEWS(MOVE)
+#define MOVE(class, step) position.at[class] += count * axis->stride[class];
+    CLASSES(MOVE)
     return position;
 }
 
 // As `move` along the innermost axis, with the strides that the compiler should know.
 INLINE Position move_inner(Position position, const Geometry *geometry, index_t count) {
-#define MOVE_INNER(view, step) \
-    position.at[view] += count * (step == ANY ? geometry->axis[RANK - 1].stride[view] : step);
-    VIEWS(MOVE_INNER)
+#define MOVE_INNER(class, step) \
+    position.at[class] += count * (step == ANY ? geometry->axis[RANK - 1].stride[class] : step);
+    CLASSES(MOVE_INNER)
     return position;
+}
+
+// The innermost stride of each class.
+INLINE Position inner_strides(const Geometry *geometry) {
+    const Position first = {{0}};
+    return move_inner(first, geometry, 1);
 }
 
 // The position of the `linear`-th element of the first `rank` axes.
 INLINE Position locate(const Geometry *geometry, const int rank, index_t linear) {
-    Position position = geometry->origin;
+    Position position = {{0}};
 #pragma unroll
     for (int d = RANK - 1; d >= 0; d--) {
         if (d < rank) {

@@ -8,8 +8,8 @@
 #define TILE (GROUP_SIZE * BATCH)
 
 // Member by member; see `fetch`.
-INLINE void evaluate_into(Outputs *to, const Inputs *in) {
-    const Outputs out = evaluate(in, false);
+INLINE void evaluate_into(Outputs *to, const Inputs *in OPERAND_PARAMETERS) {
+    const Outputs out = evaluate(in, false OPERANDS);
 #ifdef STORED
     to->stored = out.stored;
 #endif
@@ -29,7 +29,7 @@ INLINE void evaluate_batch(Outputs *out, const Geometry *geometry, const index_t
         const index_t linear = origin + stride * min(first + e * apart, last);
         fetch(&in[e], locate(geometry, RANK, linear) OPERANDS);
     }
-    EACH_ELEMENT evaluate_into(&out[e], &in[e]);
+    EACH_ELEMENT evaluate_into(&out[e], &in[e] OPERANDS);
 }
 
 // A tile of `count` elements from `origin` on. Neighbouring items take neighbouring elements, and

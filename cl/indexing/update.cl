@@ -25,7 +25,7 @@ void update(WORK_PARAMETER, __global const long *offsets TOTALS_PARAMETER OPERAN
     for (index_t i = 0; i < work.count; i++) {
         fetch(&in, locate(&work.geometry, RANK, i) OPERANDS);
         in.input0 = LOAD_DESTINATION(offsets[i]);
-        STORE_DESTINATION(offsets[i], evaluate(&in, false).stored);
+        STORE_DESTINATION(offsets[i], evaluate(&in, false OPERANDS).stored);
     }
 #else
     index_t i = get_global_id(0);
@@ -41,7 +41,7 @@ void update(WORK_PARAMETER, __global const long *offsets TOTALS_PARAMETER OPERAN
             i += CHUNK - 1;
         }
 #endif
-        so_far = evaluate(&in, false).stored;
+        so_far = evaluate(&in, false OPERANDS).stored;
     }
     STORE_DESTINATION(offset, so_far);
 #endif

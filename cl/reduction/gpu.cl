@@ -16,8 +16,8 @@
         }                                                                  \
         _Pragma("unroll") for (int e = 0; e < batch; e++) {                \
             if (exists) {                                                  \
-                const Outputs out = evaluate(&in[e], false);               \
-                STORE(position[e], out);                                   \
+                const Outputs out = evaluate(&in[e], false OPERANDS);      \
+                store(position[e], &out OPERANDS);                         \
                 merge(total, out.reduced, out.index);                      \
             }                                                              \
         }                                                                  \

@@ -6,6 +6,8 @@ from collections.abc import Hashable
 from typing import TYPE_CHECKING
 
 from .array import READ_ONLY, SCALAR, Array
+from .base import new_array
+from .operators import view_of as view_of
 
 if TYPE_CHECKING:
     from .._runtime.context import Context
@@ -51,14 +53,9 @@ def set_access(array: Array, access: int) -> None:
     array._access = access
 
 
-def view_of(array: Array, layout: Layout) -> Array:
-    """Other elements of the same storage, which are as writable as the array is."""
-    return array._view(layout)
-
-
 def with_access(array: Array, access: int, layout: Layout | None = None) -> Array:
     """A view that is `WRITABLE`, `READ_ONLY` or a `SCALAR`, whatever the array itself is."""
-    return Array(array._storage, array._layout if layout is None else layout, access)
+    return new_array(array._storage, array._layout if layout is None else layout, access)
 
 
 def initialise_from(blank: Array, model: Array) -> None:

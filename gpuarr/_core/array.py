@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import math
-import operator
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
@@ -15,100 +14,27 @@ from numpy.typing import DTypeLike, NDArray
 
 import gpuarr as ga
 
+from . import base
+from . import host as on_host
+from .base import READ_ONLY as READ_ONLY
+from .base import SCALAR as SCALAR
+from .base import WRITABLE as WRITABLE
+from .operators import Operators, is_operand
+
 if TYPE_CHECKING:
-    from .._kernels.types import DType
     from .._numpy.manipulation.memory import Flags, Flat
     from .._runtime.device import Device
-    from .layout import Layout
-    from .storage import Storage
-
-WRITABLE, READ_ONLY = 0, 1
-SCALAR = 2
-"""Where NumPy returns an immutable scalar. `+=` then makes a new array, as it does there."""
-
-_OPERAND_TYPES = (int, float, complex, np.generic, np.ndarray, list, tuple, range)
-
-_Binary = Callable[["Array", Any], "Array"]
 
 
-def _operator(name: str) -> _Binary:
-    def method(self: Array, other: Any) -> Any:
-        if type(other) is Array or isinstance(other, _OPERAND_TYPES):
-            return getattr(ga, name)._record(self, other)
-        return NotImplemented
-
-    return method
-
-
-def _operators(name: str) -> tuple[_Binary, _Binary, _Binary]:
-    """An operator's plain, reflected and in-place methods."""
-
-    def reflected(self: Array, other: Any) -> Any:
-        if isinstance(other, _OPERAND_TYPES):
-            return getattr(ga, name)._record(other, self)
-        return NotImplemented
-
-    def in_place(self: Array, other: Any) -> Any:
-        if self._access != SCALAR and isinstance(other, (Array, *_OPERAND_TYPES)):
-            return getattr(ga, name)(self, other, out=self)
-        return NotImplemented
-
-    return _operator(name), reflected, in_place
-
-
-def _repeats(array: Array, other: object) -> bool:
-    """Whether `array * other` repeats a sequence, as it does for NumPy's integer scalars."""
-    return isinstance(other, list | tuple) and array._access == SCALAR and array.dtype.kind in "iu"
-
-
-class Array:
+class Array(Operators):
     """An array on an OpenCL device. Make one with `asarray`, `zeros` and their relatives."""
 
     __module__ = "gpuarr"
-    __slots__ = ("__weakref__", "_access", "_layout", "_storage")
+    __slots__ = ()
     __array_priority__ = 1.0  # Above NumPy's arrays and below Dask's, which asks for it.
-
-    def __init__(self, storage: Storage, layout: Layout, access: int = WRITABLE) -> None:
-        self._storage = storage
-        self._layout = layout
-        self._access = access
-
-    def _view(self, layout: Layout) -> Array:
-        if self._access == SCALAR and layout.shape:  # Nothing aliases a scalar.
-            return ga.copy(Array(self._storage, layout))
-        return Array(self._storage, layout, self._access)
+    __hash__ = None  # type: ignore[assignment]
 
     # Attributes
-
-    @property
-    def shape(self) -> tuple[int, ...]:
-        """The length of each axis."""
-        return self._layout.shape
-
-    @property
-    def ndim(self) -> int:
-        """The number of axes."""
-        return len(self._layout.shape)
-
-    @property
-    def size(self) -> int:
-        """The number of elements."""
-        return self._layout.size
-
-    @property
-    def dtype(self) -> DType:
-        """NumPy's dtype of the elements."""
-        return self._layout.dtype
-
-    @property
-    def itemsize(self) -> int:
-        """The bytes of one element."""
-        return self._layout.dtype.itemsize
-
-    @property
-    def nbytes(self) -> int:
-        """The bytes of all elements."""
-        return self._layout.nbytes
 
     @property
     def strides(self) -> tuple[int, ...]:
@@ -135,11 +61,6 @@ class Array:
         if write is not None:
             self.flags.writeable = write
 
-    def __len__(self) -> int:
-        if not self.ndim:
-            raise TypeError("len() of unsized object")
-        return self.shape[0]
-
     # The host
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
@@ -149,9 +70,7 @@ class Array:
 
     def to_numpy(self) -> NDArray[Any]:
         """A writable NumPy copy that the caller owns."""
-        from . import host
-
-        return host.to_numpy(self)
+        return on_host.to_numpy(self)
 
     def host(self) -> AbstractContextManager[NDArray[Any]]:
         """Edit the array as a NumPy array, in a `with` block."""
@@ -171,15 +90,11 @@ class Array:
 
     def tolist(self) -> Any:
         """The elements as nested lists of Python numbers."""
-        from . import host
-
-        return host.snapshot(self).tolist()
+        return on_host.snapshot(self).tolist()
 
     def tobytes(self, order: str = "C") -> bytes:
         """The raw bytes of the elements."""
-        from . import host
-
-        return host.snapshot(ga.ravel(self, order)).tobytes()
+        return on_host.snapshot(ga.ravel(self, order)).tobytes()
 
     def __bytes__(self) -> bytes:
         is_integer = not self.ndim and self.dtype.kind in "iu"
@@ -189,30 +104,8 @@ class Array:
         """Write the elements to a file in C order, as raw bytes or as text."""
         self.to_numpy().tofile(file, sep, format)
 
-    def __bool__(self) -> bool:
-        from .._numpy.io import transfer
-
-        return bool(transfer.single_value(self, ValueError))
-
-    def __int__(self) -> int:
-        from .._numpy.io import transfer
-
-        return int(transfer.single_value(self, TypeError))
-
-    def __float__(self) -> float:
-        from .._numpy.io import transfer
-
-        return float(transfer.single_value(self, TypeError))
-
     def __complex__(self) -> complex:
-        from .._numpy.io import transfer
-
-        return complex(transfer.single_value(self, TypeError))
-
-    def __index__(self) -> int:
-        if self.ndim or self.dtype.kind not in "iu":
-            raise TypeError("only integer scalar arrays can be converted to a scalar index")
-        return operator.index(self.item())
+        return complex(on_host.single_value(self, TypeError))
 
     def __round__(self, ndigits: int | None = None) -> Any:
         from .._numpy.io import transfer
@@ -300,15 +193,15 @@ class Array:
 
     # Views and copies
 
-    def __getitem__(self, key: Any) -> Array:
-        from .._numpy.indexing import subscripts
+    def _read_advanced(self, key: Any) -> Array:
+        from .._numpy.indexing import advanced
 
-        return subscripts.get_item(self, key)
+        return advanced.Key(self, key).read()
 
-    def __setitem__(self, key: Any, value: Any) -> None:
-        from .._numpy.indexing import subscripts
+    def _write_advanced(self, key: Any, value: Any) -> None:
+        from .._numpy.indexing import advanced
 
-        subscripts.set_item(self, key, value)
+        advanced.Key(self, key).write(value)
 
     def __iter__(self) -> Iterator[Array]:
         return map(self.__getitem__, range(len(self)))
@@ -504,8 +397,8 @@ class Array:
     # Arithmetic
 
     def conj(self) -> Array:
-        """See `gpuarr.conj`."""
-        return ga.conj(self)
+        """See `gpuarr.conj`. A real array is returned as it is."""
+        return ga.conj(self) if self.dtype.kind == "c" else self
 
     conjugate = conj
 
@@ -521,67 +414,17 @@ class Array:
         """See `gpuarr.dot`."""
         return ga.dot(self, other, out)
 
-    def __matmul__(self, other: Any) -> Array:
-        is_operand = isinstance(other, (Array, *_OPERAND_TYPES))
-        return ga.matmul(self, other) if is_operand else NotImplemented
-
     def __rmatmul__(self, other: Any) -> Array:
-        return ga.matmul(other, self) if isinstance(other, _OPERAND_TYPES) else NotImplemented
+        return ga.matmul(other, self) if is_operand(other) else NotImplemented
 
     def __imatmul__(self, other: Any) -> Array:
-        is_operand = isinstance(other, (Array, *_OPERAND_TYPES))
-        return ga.matmul(self, other, self) if is_operand else NotImplemented
-
-    def __neg__(self) -> Array:
-        return ga.negative(self)
-
-    def __pos__(self) -> Array:
-        return ga.positive(self)
-
-    def __abs__(self) -> Array:
-        return ga.abs(self)
-
-    def __invert__(self) -> Array:
-        return ga.invert(self)
+        return ga.matmul(self, other, self) if is_operand(other) else NotImplemented
 
     def __divmod__(self, other: Any) -> tuple[Array, Array]:
-        is_operand = isinstance(other, (Array, *_OPERAND_TYPES))
-        return ga.divmod(self, other) if is_operand else NotImplemented
+        return ga.divmod(self, other) if is_operand(other) else NotImplemented
 
     def __rdivmod__(self, other: Any) -> tuple[Array, Array]:
-        return ga.divmod(other, self) if isinstance(other, _OPERAND_TYPES) else NotImplemented
+        return ga.divmod(other, self) if is_operand(other) else NotImplemented
 
-    def __mul__(self, other: Any) -> Array:
-        if type(other) is not Array and type(other) is not float:
-            if _repeats(self, other):
-                return other * self.item()  # type: ignore[no-any-return]
-            if not isinstance(other, _OPERAND_TYPES):
-                return NotImplemented
-        return ga.multiply._record(self, other)
 
-    def __rmul__(self, other: Any) -> Array:
-        if type(other) is float or (
-            isinstance(other, _OPERAND_TYPES) and not _repeats(self, other)
-        ):
-            return ga.multiply._record(other, self)
-        return NotImplemented  # Python then repeats a sequence itself, in place for `*=`.
-
-    __add__, __radd__, __iadd__ = _operators("add")
-    __sub__, __rsub__, __isub__ = _operators("subtract")
-    __imul__ = _operators("multiply")[2]
-    __truediv__, __rtruediv__, __itruediv__ = _operators("divide")
-    __floordiv__, __rfloordiv__, __ifloordiv__ = _operators("floor_divide")
-    __mod__, __rmod__, __imod__ = _operators("remainder")
-    __pow__, __rpow__, __ipow__ = _operators("power")
-    __and__, __rand__, __iand__ = _operators("bitwise_and")
-    __or__, __ror__, __ior__ = _operators("bitwise_or")
-    __xor__, __rxor__, __ixor__ = _operators("bitwise_xor")
-    __lshift__, __rlshift__, __ilshift__ = _operators("left_shift")
-    __rshift__, __rrshift__, __irshift__ = _operators("right_shift")
-    __lt__ = _operator("less")
-    __le__ = _operator("less_equal")
-    __gt__ = _operator("greater")
-    __ge__ = _operator("greater_equal")
-    __eq__ = _operator("equal")  # type: ignore[assignment]
-    __ne__ = _operator("not_equal")  # type: ignore[assignment]
-    __hash__ = None  # type: ignore[assignment]
+base.set_array_class(Array)

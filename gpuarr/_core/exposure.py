@@ -13,7 +13,7 @@ import numpy as np
 
 from .array import Array
 from .layout import dense
-from .storage import ExposedBlock, Storage
+from .storage import Block, Storage
 from .write import writing
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def expose(array: Array) -> Buffer:
             dtype = np.dtype(np.uint8) if nbytes % array.itemsize else array.dtype
             everything = dense((nbytes // dtype.itemsize,), dtype)
             with writing(Array(storage, everything)) as buffer:
-                storage.rename(ExposedBlock(context, nbytes, buffer))
+                storage.rename(_exposed_block(context, nbytes, buffer))
         _register(storage)  # Each time, since an interrupt may have come just before this.
         return storage.block.buffer
 
@@ -41,13 +41,20 @@ def storage_for(context: Context, buffer: Buffer, nbytes: int) -> Storage:
         known = context.exposed.get(buffer.int_ptr)
         storage: Storage | None = None if known is None else known()
         if storage is None:
-            storage = Storage(ExposedBlock(context, nbytes, buffer))
+            storage = Storage(_exposed_block(context, nbytes, buffer))
             _register(storage)
         block = storage.block
-        assert isinstance(block, ExposedBlock)
+        assert block.owners is not None
         block.nbytes = max(block.nbytes, nbytes)
         block.owners.setdefault(type(buffer), buffer)
         return storage
+
+
+def _exposed_block(context: Context, nbytes: int, buffer: Buffer) -> Block:
+    block = Block(context, nbytes)
+    # Only a pool's own handle keeps the memory from going back to it, so each kind is kept.
+    block.buffer, block.owners = buffer, {}
+    return block
 
 
 def _register(storage: Storage) -> None:

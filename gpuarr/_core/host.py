@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from .._kernels.types import DType
 from . import dtypes, refusals
-from .array import Array
+from .base import WRITABLE, ArrayBase, new_array
 from .evaluation import evaluate, materialise, new_block
 from .layout import Layout, Order, c_order, dense, make_layout
 from .node import load
@@ -20,6 +20,7 @@ from .storage import Block, Storage
 
 if TYPE_CHECKING:
     from .._runtime.context import Context
+    from .array import Array
 
 SMALL = 1 << 20
 """Up to this many bytes, a host copy is cheap: it is kept, and the upload waits for a kernel."""
@@ -71,7 +72,7 @@ def upload(
     else:
         block = new_block(context, layout.nbytes)
         context.upload(block.buffer, as_sent(data.transpose(order), dtype))
-    return Array(Storage(block), layout)
+    return new_array(Storage(block), layout, WRITABLE)
 
 
 def as_sent(data: NDArray[Any], dtype: DType) -> NDArray[Any]:
@@ -82,7 +83,7 @@ def as_sent(data: NDArray[Any], dtype: DType) -> NDArray[Any]:
     return np.asarray(data, dtype, order="C")
 
 
-def snapshot(array: Array) -> NDArray[Any]:
+def snapshot(array: ArrayBase) -> NDArray[Any]:
     """The array's values, read-only. They are kept until its storage is written.
 
     The result is the cache itself, and its strides may not be the array's. Never hand it to a
@@ -102,6 +103,16 @@ def snapshot(array: Array) -> NDArray[Any]:
         return _keep_part(block, layout) if kept is None else kept
 
 
+def single_value(array: ArrayBase, error: type[Exception]) -> Any:
+    """The Python number in an array of one element."""
+    if array._layout.size != 1:
+        raise error(
+            f"An array of shape {array._layout.shape} is not a single value. "
+            "Index it, or reduce it with any(), all() or sum()."
+        )
+    return snapshot(array).item()
+
+
 def _is_worth_keeping_whole(block: Block, layout: Layout) -> bool:
     """Yes if the view is most of the Block, or if reading by parts has already cost as much."""
     if block.nbytes <= max(_TINY, 2 * layout.nbytes):
@@ -118,14 +129,14 @@ def keep_whole(block: Block) -> None:
     block.host, block.host_parts = everything, None
 
 
-def to_numpy(array: Array) -> NDArray[Any]:
+def to_numpy(array: ArrayBase) -> NDArray[Any]:
     """A copy that the caller owns. A large one leaves no second copy on the host."""
     result = _empty_like(array._layout)
     read_into(result, array)
     return result
 
 
-def read_into(out: NDArray[Any], array: Array) -> None:
+def read_into(out: NDArray[Any], array: ArrayBase) -> None:
     """Fill `out`, which has the array's shape and dtype."""
     if array._layout.nbytes <= SMALL:
         out[...] = snapshot(array)
@@ -147,8 +158,8 @@ def _source(block: Block, layout: Layout) -> tuple[Block, Layout]:
     """
     if block.recipe is not None:
         node, stored, base = block.recipe
-        if not layout.shape and stored == layout and base is None and node.form.formula.is_load:
-            return node.loads[0]
+        if not layout.shape and stored == layout and base is None and node.is_plain_load():
+            return node.block, node.layout
         evaluate(block)
     return block, layout
 

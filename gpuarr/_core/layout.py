@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import functools
 import math
-import types
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from .._kernels import view as views
 from .._kernels.types import DType
+from .._kernels.view import View
 from .._runtime.errors import TooLargeError
 
 Shape = tuple[int, ...]
@@ -23,35 +21,82 @@ _BYTE_LIMIT = 1 << 63
 """Kernels count in signed 64 bits. Views and recipes take no memory, so nothing else stops them."""
 
 
-class Layout:
+_C_ORDERS = [tuple(range(ndim)) for ndim in range(MAX_DIMENSIONS + 1)]
+
+
+class Layout(View):
     """Which elements of a buffer an array shows. The numbers count elements.
 
-    Layouts come from `make_layout`, which hands out one object for equal requests while they are
-    recent. Caches therefore hash them by identity, and `is` proves that two are equal. Where it
-    fails to, callers take the general path.
+    It never changes, and compares by value.
     """
 
-    __slots__ = ("_order", "dtype", "nbytes", "offset", "shape", "size", "strides")
+    __slots__ = ("_hash", "_order", "dtype", "is_fresh", "itemsize", "nbytes", "size")
 
     def __init__(self, shape: Shape, strides: Shape, offset: int, dtype: DType) -> None:
+        """Use `make_layout`, unless every axis of length 1 is known to have stride 0."""
+        size = 1
+        for length in shape:
+            size *= length
+        itemsize = dtype.itemsize
+        nbytes = size * itemsize
+        if not 0 < nbytes < _BYTE_LIMIT or len(shape) > MAX_DIMENSIONS:
+            _check_limits(shape, dtype)
+            strides, offset = (0,) * len(shape), 0
         self.shape = shape
         self.strides = strides
         self.offset = offset
         self.dtype = dtype
-        self.size = math.prod(shape)
-        self.nbytes = self.size * dtype.itemsize
+        self.itemsize = itemsize
+        self.size = size
+        self.nbytes = nbytes
+        self.is_fresh = False
+        """It comes from `dense`, and so would suit a new array."""
         self._order: Order | None = None
-        if not 0 < self.nbytes < _BYTE_LIMIT or len(shape) > MAX_DIMENSIONS:
-            _check_limits(shape, dtype)
+        self._hash = 0
+
+    def part(self, shape: Shape, strides: Shape, offset: int) -> Layout:
+        """Some of the same elements. Since it cannot be larger, less has to be checked."""
+        size = 1
+        for length in shape:
+            size *= length
+        if not size or len(shape) > MAX_DIMENSIONS:
+            return Layout(shape, strides, offset, self.dtype)
+        layout = Layout.__new__(Layout)
+        layout.shape, layout.strides, layout.offset = shape, strides, offset
+        layout.dtype, layout.itemsize = self.dtype, self.itemsize
+        layout.size, layout.nbytes = size, size * self.itemsize
+        layout.is_fresh, layout._order, layout._hash = False, None, 0
+        return layout
+
+    def __repr__(self) -> str:
+        return f"Layout({self.shape}, {self.strides}, {self.offset}, {self.dtype})"
+
+    def __hash__(self) -> int:
+        if not self._hash:
+            self._hash = hash((self.shape, self.strides, self.offset, self.dtype))
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Layout) and self.equals(other)
+
+    def equals(self, other: Layout) -> bool:
+        return self is other or (
+            self.offset == other.offset
+            and self.shape == other.shape
+            and self.strides == other.strides
+            and (self.dtype is other.dtype or self.dtype == other.dtype)
+        )
 
     @property
     def order(self) -> Order:
         """The order of the axes in memory. Those without a stride of their own keep their place."""
+        return self.memory_order()
+
+    def memory_order(self) -> Order:
+        """`order`, for compiled callers."""
         if self._order is None:
-            axes = range(len(self.shape))
-            movable = [d for d in axes if self.strides[d]]
-            by_stride = iter(sorted(movable, key=lambda d: -abs(self.strides[d])))
-            self._order = tuple([next(by_stride) if d in movable else d for d in axes])
+            is_c = _never_grow(self.strides)
+            self._order = c_order(len(self.shape)) if is_c else _order_by(self.strides)
         return self._order
 
     @property
@@ -59,22 +104,41 @@ class Layout:
         """From the first byte of the lowest element to just past the highest."""
         if not self.size:
             return 0, 0
-        low = high = self.offset
-        for size, stride in zip(self.shape, self.strides, strict=True):
-            if stride < 0:
-                low += stride * (size - 1)
-            else:
-                high += stride * (size - 1)
-        return low * self.dtype.itemsize, (high + 1) * self.dtype.itemsize
+        return self.lowest_byte(), self.end_byte()
+
+    def lowest_byte(self) -> int:
+        low = self.offset
+        for axis in range(len(self.shape)):
+            size, stride = self.shape[axis], self.strides[axis]
+            low += min(0, stride) * (size - 1)
+        return low * self.itemsize
+
+    def end_byte(self) -> int:
+        high = self.offset
+        for axis in range(len(self.shape)):
+            size, stride = self.shape[axis], self.strides[axis]
+            high += max(0, stride) * (size - 1)
+        return (high + 1) * self.itemsize
 
     def is_dense(self, order: Order) -> bool:
         """Whether the elements follow one another without gaps when walked in `order`."""
-        expected = 1
-        for d in reversed(order):
-            if self.shape[d] > 1 and self.strides[d] != expected:
-                return not self.size
-            expected *= self.shape[d]
-        return True
+        return not self.size or self.strides == views.dense_strides(self.shape, order)
+
+
+def _never_grow(strides: Shape) -> bool:
+    previous = 0
+    for stride in strides:
+        if previous and abs(stride) > previous:
+            return False
+        previous = abs(stride) or previous
+    return True
+
+
+def _order_by(strides: Shape) -> Order:
+    axes = range(len(strides))
+    movable = [d for d in axes if strides[d]]
+    by_stride = iter(sorted(movable, key=lambda d: -abs(strides[d])))
+    return tuple([next(by_stride) if d in movable else d for d in axes])
 
 
 def check_dimensions(count: int) -> None:
@@ -92,19 +156,14 @@ def _check_limits(shape: Shape, dtype: DType) -> None:
         )
 
 
-_interned = functools.lru_cache(maxsize=1 << 14)(Layout)
-
-
 def make_layout(shape: Shape, strides: Sequence[int], offset: int, dtype: DType) -> Layout:
-    if 0 in shape:
-        strides, offset = (0,) * len(shape), 0
-    elif 1 in shape:  # The stride of such an axis means nothing, so it must not tell two apart.
-        strides = [stride if size > 1 else 0 for size, stride in zip(shape, strides, strict=True)]
-    return _interned(shape, tuple(strides), offset, dtype)
+    if 1 in shape:  # The stride of such an axis means nothing, so it must not tell two apart.
+        strides = [strides[axis] if shape[axis] > 1 else 0 for axis in range(len(shape))]
+    return Layout(tuple(shape), tuple(strides), offset, dtype)
 
 
 def c_order(ndim: int) -> Order:
-    return tuple(range(ndim))
+    return _C_ORDERS[ndim] if ndim <= MAX_DIMENSIONS else tuple(range(ndim))
 
 
 def named_order(name: str | None, ndim: int, like: Layout | None = None) -> Order:
@@ -125,44 +184,84 @@ def named_order(name: str | None, ndim: int, like: Layout | None = None) -> Orde
     return fortran if like.is_dense(fortran) and not like.is_dense(c_order(ndim)) else c_order(ndim)
 
 
-@functools.lru_cache(maxsize=1024)
 def dense(shape: Shape, dtype: DType, order: Order | None = None) -> Layout:
     """The layout of a new array; in C order by default."""
-    strides, step = [0] * len(shape), 1
-    for d in reversed(c_order(len(shape)) if order is None else order):
-        strides[d] = step
-        step *= shape[d]
-    return make_layout(shape, strides, 0, dtype)
+    layout = Layout(shape, shape, 0, dtype)  # This checks the sizes before they are multiplied.
+    if layout.size:
+        layout.strides = views.dense_strides(shape, c_order(len(shape)) if order is None else order)
+    layout.is_fresh = True
+    return layout
 
 
 def dense_like(layout: Layout, dtype: DType | None = None) -> Layout:
     return dense(layout.shape, layout.dtype if dtype is None else dtype, layout.order)
 
 
-def result_order(operands: Sequence[Layout], shape: Shape) -> Order:
-    """The order that the operands of an elementwise operation agree on, or else C order."""
-    full = (each for each in operands if each.size == math.prod(shape))
-    orders = {broadcast(each, shape).order for each in full}
-    return orders.pop() if len(orders) == 1 else c_order(len(shape))
+def result_layout(operands: list[Layout], shape: Shape, dtype: DType) -> Layout:
+    """The layout that NumPy gives the result of an elementwise operation."""
+    order = result_order(operands, shape)
+    for each in operands:
+        is_alike = each.is_fresh and each.dtype is dtype and each.shape == shape
+        if is_alike and each.memory_order() == order:
+            return each
+    return dense(shape, dtype, order)
+
+
+def result_order(operands: list[Layout], shape: Shape) -> Order:
+    if len(shape) > 1:
+        for each in operands:
+            if each.memory_order() is not c_order(len(each.shape)):
+                return _agreed_order([broadcast(each, shape).strides for each in operands])
+    return c_order(len(shape))
+
+
+def _agreed_order(all_strides: list[Shape]) -> Order:
+    """An axis moves inside another if every operand that has strides for both says so."""
+    inner_first: list[int] = []
+    for axis in reversed(range(len(all_strides[0]))):
+        place = len(inner_first)
+        for earlier in reversed(range(place)):
+            other = inner_first[earlier]
+            votes = [abs(s[axis]) < abs(s[other]) for s in all_strides if s[axis] and s[other]]
+            if not all(votes):
+                break
+            if votes:
+                place = earlier
+        inner_first.insert(place, axis)
+    return tuple(inner_first[::-1])
 
 
 def broadcast_shapes(shapes: Sequence[Shape]) -> Shape:
-    ndim = max(map(len, shapes), default=0)
-    result = []
-    for sizes in zip(*[(1,) * (ndim - len(shape)) + shape for shape in shapes], strict=True):
-        distinct = set(sizes) - {1}
-        if len(distinct) > 1:
+    result: Shape = ()
+    for shape in shapes:
+        common = common_shape(result, tuple(shape))
+        if common is None:
             listed = " ".join(map(str, shapes))
             raise ValueError(f"operands could not be broadcast together with shapes {listed}")
-        result.append(distinct.pop() if distinct else 1)
-    return tuple(result)
+        result = common
+    return result
+
+
+def common_shape(first: Shape, second: Shape) -> Shape | None:
+    """What two shapes broadcast to, if they do."""
+    if len(first) < len(second):
+        first, second = second, first
+    if not second or first == second:
+        return first
+    sizes = list(first)
+    for axis in range(-len(second), 0):
+        if sizes[axis] == 1:
+            sizes[axis] = second[axis]
+        elif second[axis] != 1 and second[axis] != sizes[axis]:
+            return None
+    return tuple(sizes)
 
 
 def broadcast(layout: Layout, shape: Shape) -> Layout:
     if layout.shape == shape:
         return layout
     new = len(shape) - len(layout.shape)
-    if new < 0 or any(a not in (1, b) for a, b in zip(layout.shape, shape[new:], strict=True)):
+    if common_shape(shape, layout.shape) != shape:
         raise ValueError(f"could not broadcast an array of shape {layout.shape} to shape {shape}")
     return make_layout(shape, (0,) * new + layout.strides, layout.offset, layout.dtype)
 
@@ -222,27 +321,3 @@ def reinterpret(layout: Layout, dtype: DType) -> Layout:
         raise ValueError(f"This view is not aligned for {dtype}. View a copy() of it.")
     length, offset, *strides = (each // new for each in in_bytes)
     return make_layout((*layout.shape[:-1], length), [*strides, 1], offset, dtype)
-
-
-def may_overlap(a: Layout, b: Layout) -> bool:
-    """False only if two layouts of one buffer certainly share no byte."""
-    (a_low, a_high), (b_low, b_high) = a.byte_range, b.byte_range
-    return a_low < b_high and b_low < a_high
-
-
-def overlap(a: Layout, b: Layout) -> bool:
-    """Whether two layouts of one buffer share a byte. Two columns of a matrix do not."""
-    return may_overlap(a, b) and np.shares_memory(_addresses(a), _addresses(b))
-
-
-def _addresses(layout: Layout) -> NDArray[Any]:
-    """A NumPy array with the geometry of `layout` at a made-up address. It must not be read."""
-    size = layout.dtype.itemsize
-    interface = {
-        "version": 3,
-        "shape": layout.shape,
-        "typestr": layout.dtype.str,
-        "strides": tuple(stride * size for stride in layout.strides),
-        "data": (4096 + layout.offset * size, True),
-    }
-    return np.asarray(types.SimpleNamespace(__array_interface__=interface))

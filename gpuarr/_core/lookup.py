@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-import functools
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 
-from .._kernels.formula import TABLE
 from .._kernels.types import DType
 from .array import SCALAR, WRITABLE, Array
 from .evaluation import evaluate
 from .layout import Layout, Shape, broadcast, dense
-from .node import Node, call, constant, leaf_form, position
+from .node import Node, call, constant, position, table
 from .operations import deferred, read
 
 INDEX_DTYPE = np.dtype(np.int64)
 
+T = TypeVar("T")
 Values: TypeAlias = "Array | np.generic"
 
 
@@ -49,39 +48,23 @@ def search(ordered: Array, values: Array, side: str) -> Array:
     return _record(build, values, INDEX_DTYPE)
 
 
-def fuse(build: Callable[..., Node], *operands: *tuple[*tuple[Values, ...], Array]) -> Node:
-    """`build` of the operands' nodes, all at the last one's shape, small enough for a kernel."""
+def fuse(build: Callable[..., T], *operands: *tuple[*tuple[Values, ...], Array]) -> T:
+    """`build` of the operands' nodes, all at the last one's shape. The caller holds the lock."""
     shape = operands[-1].shape
-
-    def node_of(each: Values) -> Node:
-        return (
+    return build(
+        *[
             read(each, broadcast(each._layout, shape))
             if isinstance(each, Array)
             else constant(each)
-        )
-
-    node = build(*map(node_of, operands))
-    if node.form.fits:
-        return node
-    for each in operands:
-        if isinstance(each, Array):
-            evaluate(each._storage.block)
-    return build(*map(node_of, operands))
+            for each in operands
+        ]
+    )
 
 
 def _table(array: Array) -> Node:
     block = array._storage.block
     evaluate(block)
-    return Node(leaf_form(TABLE, array.dtype, _table_view(array._layout)), (block,))
-
-
-@functools.lru_cache(maxsize=4096)
-def _table_view(layout: Layout) -> Layout:
-    """The same elements, as an object that no array has.
-
-    A write takes a load through its target's own view to be harmless, which a gather is not.
-    """
-    return Layout(layout.shape, layout.strides, layout.offset, layout.dtype)
+    return table(block, array._layout)
 
 
 def _record(build: Callable[[Node], Node], operand: Array, dtype: DType) -> Array:

@@ -1,189 +1,246 @@
 """Expressions that have been recorded but not run.
 
-A node is split into what changes from one step of a loop to the next, its Blocks and scalars, and
-what does not, its `Form`. Forms are looked up, not built, so recording an operation costs one
-lookup and a launch walks no tree.
+A node points at its operands, so recording an operation costs the same however long the expression
+is. The figures that decide where to cut are summed up on the way. Callers hold the device's lock.
 """
 
 from __future__ import annotations
 
-import functools
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._kernels import formula as formulas
-from .._kernels.formula import CAST, INDEX, LOAD, SCALAR, TABLE, Formula
+from .._kernels.formula import CAST, INDEX, LOAD, SCALAR, TABLE, Function, function
 from .._kernels.types import DType, as_argument
 from .layout import Layout
+from .storage import Block
 
-if TYPE_CHECKING:
-    from .storage import Block
+Recipe: TypeAlias = "tuple[Node, Layout, Block | None]"
+"""A node, the layout in which it is stored, and the Block that holds all other elements.
 
-MAX_STEPS = 96
-MAX_BUFFERS = 12
-MAX_INPUTS = 48
-"""At 16 bytes each, this stays within the 1024 argument bytes that every device takes."""
+It is a plain tuple so that threads see it change whole.
+"""
 
-
-class Scalar:
-    """A number that goes to a kernel as an argument.
-
-    Two are the same source only if they are the same object. Merging equal values would make the
-    kernel depend on them.
-    """
-
-    __slots__ = ("_value",)
-
-    def __init__(self, value: np.generic) -> None:
-        self._value = value
-
-    def argument(self) -> object:
-        return self._value
-
-
-Sources: TypeAlias = "tuple[Block | Scalar, ...]"
-Numbers: TypeAlias = tuple[int, ...]
-"""Positions in a node's sources."""
-
-
-class Form:
-    """A formula and, for each of its inputs, which source it reads and through which view."""
-
-    __slots__ = ("fits", "formula", "inputs", "loads", "numbers", "views")
-
-    def __init__(
-        self, formula: Formula, numbers: Numbers, views: tuple[Layout | None, ...]
-    ) -> None:
-        self.formula = formula
-        self.numbers = numbers
-        self.inputs = tuple(zip(numbers, views, strict=True))
-        kinds = [step.name for step in formula.inputs]
-        self.views = tuple([None if k == TABLE else v for k, v in zip(kinds, views, strict=True)])
-        """Those that a kernel walks. A table's only says which elements might be read."""
-        self.loads = [
-            (number, view)
-            for kind, (number, view) in zip(kinds, self.inputs, strict=True)
-            if kind in (LOAD, TABLE) and view is not None
-        ]
-        self.fits = (
-            len(formula.steps) <= MAX_STEPS
-            and len(numbers) <= MAX_INPUTS
-            and len({number for number, _ in self.loads}) <= MAX_BUFFERS
-        )
-        """Whether one kernel should take all of this."""
-
-
-_form = functools.lru_cache(maxsize=8192)(Form)
-
-
-@functools.lru_cache(maxsize=8192)
-def leaf_form(kind: str, dtype: DType, view: Layout | None = None) -> Form:
-    return _form(formulas.leaf(kind, dtype), (0,), (view,))
-
-
-@functools.lru_cache(maxsize=8192)
-def combine_forms(
-    name: str | None, dtypes: tuple[DType, ...], *parts: tuple[Form, Numbers]
-) -> Form:
-    """The function `name` of `parts` or, without a name, all their outputs side by side.
-
-    Each part comes with the positions of its sources among those of the whole.
-    """
-    inputs: dict[tuple[int, Layout | None], int] = {}
-    pieces = []
-    for form, renumber in parts:
-        own = [(renumber[number], view) for number, view in form.inputs]
-        pieces.append((form.formula, tuple([inputs.setdefault(each, len(inputs)) for each in own])))
-    formula = formulas.join(*pieces) if name is None else formulas.apply(name, dtypes, *pieces)
-    return _form(formula, *zip(*inputs, strict=True))
+_serial = 0
+_MOST_WORK = 1 << 20
 
 
 class Node:
-    """A form and its sources. A Block among them already has data."""
+    """A function of other nodes, or an input. A Block that it reads already has data."""
 
-    __slots__ = ("form", "inlined", "runs", "sources")
+    __slots__ = (
+        "arguments",
+        "block",
+        "blocks",
+        "depth",
+        "function",
+        "layout",
+        "oldest",
+        "position",
+        "reach",
+        "row",
+        "runs",
+        "serial",
+        "size",
+        "stored",
+        "value",
+        "work",
+    )
 
-    def __init__(
-        self, form: Form, sources: Sources, inlined: tuple[Node, ...] = (), runs: int = 0
-    ) -> None:
-        self.form = form
-        self.sources = sources
-        self.inlined = inlined
-        """The recipes that this one took in."""
-        self.runs = runs
-        """How often kernels have computed this node, or the most computed part of it."""
+    def _set_up(self, function: Function, arguments: tuple[Node, ...]) -> None:
+        global _serial
+        _serial += 1
+        self.function = function
+        self.arguments = arguments
+        self.block: Block | None = None
+        """What a load or a table reads."""
+        self.layout: Layout | None = None
+        """The view of an input. It is broadcast to the shape of the launch."""
+        self.reach: Layout | None = None
+        """The elements of the Block that may be read. For a plain load, that is `layout`."""
+        self.value: Any = None
+        """Of a scalar: a Python number, or a pair of floats for a complex one."""
+        self.stored: tuple[Any, int, Layout] | None = None
+        """Once it has been evaluated: a weak reference to the Block, its version, the layout."""
+        self.position = 0
+        """In the latest list that `in_order` has made."""
+
+        blocks: tuple[Block, ...] = ()
+        size, oldest, depth, work, runs, row = 1, _serial, 0, function.cost, 0, 0
+        for argument in arguments:
+            if argument.blocks is not blocks and argument.blocks:
+                blocks = _union(blocks, argument.blocks)
+            size += argument.size
+            oldest = min(oldest, argument.oldest)
+            depth = max(depth, argument.depth)
+            work += argument.work
+            runs = max(runs, argument.runs)
+            row = max(row, argument.row)
+        self.serial = _serial
+        self.oldest: int = oldest
+        """The lowest serial number below it."""
+        self.blocks: tuple[Block, ...] = blocks
+        """All that it reads."""
+        self.size: int = min(size, _serial - oldest + 1)
+        """At least the number of its nodes. A shared one may have been counted twice."""
+        self.depth: int = depth + (function.cost + 2) // 3 if arguments else 0
+        """Its longest chain of operations, in which a costly one counts for several."""
+        self.work: int = min(work, _MOST_WORK)
+        """The cost of all its steps, with a shared one counted for each use."""
+        self.runs: int = runs
+        """How often kernels have computed it, or the most computed part of it."""
+        self.row: int = row
+        """The length of the rows that it reduces, or 0."""
 
     @property
-    def loads(self) -> list[tuple[Block, Layout]]:
-        return [(self.sources[number], view) for number, view in self.form.loads]  # type: ignore[misc]
+    def dtype(self) -> DType:
+        return self.function.dtype
 
-    def arguments(self) -> list[object]:
-        """What a kernel is passed for each input. Blocks that are only on the host go up now."""
-        sources = self.sources
-        return [sources[number].argument() for number in self.form.numbers]
-
-    def count_run(self) -> None:
-        self.runs += 1
-        if self.inlined:
-            seen, stack = set(), list(self.inlined)
-            for node in stack:
-                if node not in seen:
-                    seen.add(node)
-                    node.runs += 1
-                    stack += node.inlined
+    def is_plain_load(self) -> bool:
+        return self.block is not None and self.layout is not None and not self.arguments
 
 
-def merge(sources: Sources, more: Sources) -> tuple[Sources, Numbers]:
-    """Add those of `more` that are new, and say where each of `more` is."""
-    numbers = []
-    for source in more:
-        if source in sources:
-            numbers.append(sources.index(source))
-        else:
-            numbers.append(len(sources))
-            sources += (source,)
-    return sources, tuple(numbers)
+def new_node(function: Function, arguments: tuple[Node, ...]) -> Node:
+    """The one way to make a node. Calling the class would take as long as all the rest."""
+    node = Node.__new__(Node)
+    node._set_up(function, arguments)
+    return node
+
+
+def _union(first: tuple[Block, ...], second: tuple[Block, ...]) -> tuple[Block, ...]:
+    if len(first) < len(second):
+        first, second = second, first
+    for block in second:
+        if not is_among(block, first):
+            first += (block,)
+    return first
+
+
+def is_among(block: Block, blocks: tuple[Block, ...]) -> bool:
+    for each in blocks:  # noqa: SIM110 (a generator would be slower)
+        if each is block:
+            return True
+    return False
+
+
+def in_order(roots: list[Node]) -> list[Node]:
+    """Each node once, after its arguments. This sets their `position`."""
+    order: list[Node] = []
+    for root in roots:
+        stack = [root]
+        while stack:
+            node = stack[-1]
+            unlisted = None if is_listed(node, order) else first_unlisted(node, order)
+            if unlisted is not None:
+                stack.append(unlisted)
+                continue
+            stack.pop()
+            if not is_listed(node, order):
+                node.position = len(order)
+                order.append(node)
+    return order
+
+
+def is_listed(node: Node, order: list[Node]) -> bool:
+    return node.position < len(order) and order[node.position] is node
+
+
+def first_unlisted(node: Node, order: list[Node]) -> Node | None:
+    for argument in node.arguments:
+        if not is_listed(argument, order):
+            return argument
+    return None
+
+
+def recount(node: Node) -> int:
+    """Replace the estimate of its size by the true figure."""
+    node.size = len(in_order([node]))
+    node.oldest = max(node.oldest, node.serial - node.size + 1)
+    return node.size
+
+
+class Leaves:
+    """The functions of the inputs of one dtype, and how a number becomes one of them."""
+
+    __slots__ = ("cast", "highest", "load", "lowest", "scalar", "takes_floats")
+
+    def __init__(self, dtype: DType) -> None:
+        self.load = function(LOAD, dtype)
+        self.scalar = function(SCALAR, dtype)
+        self.cast = function(CAST, dtype)
+        self.takes_floats = dtype.kind == "f"
+        # Between these, a Python number is rounded only once it is packed for a launch.
+        self.lowest: float = 1
+        self.highest: float = 0
+        if dtype.kind in "iu":
+            self.lowest, self.highest = np.iinfo(dtype).min, np.iinfo(dtype).max
+        elif dtype.kind == "f" and dtype.itemsize > 2:
+            self.lowest, self.highest = float(np.finfo(dtype).min), float(np.finfo(dtype).max)
+
+
+_leaves: dict[DType, Leaves] = {}
+
+
+def leaves_of(dtype: DType) -> Leaves:
+    return _leaves.get(dtype) or _leaves.setdefault(dtype, Leaves(dtype))
 
 
 def load(block: Block, layout: Layout) -> Node:
-    return Node(leaf_form(LOAD, layout.dtype, layout), (block,))
+    leaves = leaves_of(layout.dtype)
+    return reading(leaves.load, (), block, layout, layout)
 
 
-def constant(value: np.generic | NDArray[Any]) -> Node:
-    """The value of a NumPy scalar or a 0-d array, at every element."""
-    return Node(
-        leaf_form(SCALAR, value.dtype), (Scalar(as_argument(value.dtype)(np.asarray(value)[()])),)
-    )
+def table(block: Block, layout: Layout) -> Node:
+    """The whole buffer, for a step that picks among the elements of `layout`."""
+    return reading(function(TABLE, layout.dtype), (), block, None, layout)
 
 
 def position(layout: Layout) -> Node:
     """Each element's offset in `layout`, as int64."""
-    return Node(leaf_form(INDEX, np.dtype(np.int64), layout), (Scalar(np.int64(0)),))
+    return reading(function(INDEX, np.dtype(np.int64)), (), None, layout, None)
+
+
+def reading(
+    kind: Function,
+    folds: tuple[Node, ...],
+    block: Block | None,
+    layout: Layout | None,
+    reach: Layout | None,
+) -> Node:
+    node = new_node(kind, folds)
+    node.layout = layout
+    if block is not None:
+        node.block, node.reach, node.blocks = block, reach, (block,)
+    return node
+
+
+def constant(value: np.generic | NDArray[Any]) -> Node:
+    """The value of a NumPy scalar or a 0-d array, at every element."""
+    return number(np.asarray(value)[()], leaves_of(value.dtype))
+
+
+def number(value: Any, leaves: Leaves) -> Node:
+    """A Python or NumPy number in the dtype of `leaves`. It raises and warns as NumPy's cast."""
+    is_plain = type(value) is int or (leaves.takes_floats and isinstance(value, float))
+    if not (is_plain and leaves.lowest <= value <= leaves.highest):
+        value = as_argument(leaves.scalar.dtype)(value).item()
+        if type(value) is complex:
+            value = value.real, value.imag
+    node = new_node(leaves.scalar, ())
+    node.value = value
+    return node
 
 
 def cast(node: Node, dtype: DType) -> Node:
-    return node if node.form.formula.dtype == dtype else _combine(CAST, (dtype, dtype), [node])
+    if node.function.dtype is dtype or node.function.dtype == dtype:
+        return node
+    leaves = leaves_of(dtype)
+    return new_node(leaves.cast, (node,))
 
 
 def call(name: str, dtypes: tuple[DType, ...], nodes: Sequence[Node]) -> Node:
     """A device function of `nodes`. `dtypes` are its arguments' and, last, its result's."""
-    return _combine(name, dtypes, nodes)
-
-
-def join(nodes: Sequence[Node]) -> Node:
-    """One node with the outputs of all."""
-    return _combine(None, (), nodes)
-
-
-def _combine(name: str | None, dtypes: tuple[DType, ...], nodes: Sequence[Node]) -> Node:
-    first, *others = nodes
-    sources, runs = first.sources, first.runs
-    parts = [(first.form, tuple(range(len(sources))))]
-    for node in others:
-        sources, numbers = merge(sources, node.sources)
-        parts.append((node.form, numbers))
-        runs = max(runs, node.runs)
-    return Node(combine_forms(name, dtypes, *parts), sources, tuple(nodes), runs)
+    arguments = [cast(nodes[number], dtypes[number]) for number in range(len(nodes))]
+    return new_node(function(name, dtypes[-1]), tuple(arguments))

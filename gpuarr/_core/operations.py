@@ -8,205 +8,219 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
-from .._kernels import formula
-from .._kernels.types import DType, as_argument
+from .._kernels.formula import function
+from .._kernels.types import DType
 from .._runtime.device import context_for
-from . import dtypes, host
+from . import base, dtypes, evaluation, host, inlining
 from . import layout as layouts
-from .array import SCALAR, WRITABLE, Array
-from .evaluation import defer, evaluate, evaluate_readers_of, new_block
+from . import node as nodes
+from .base import SCALAR, WRITABLE, ArrayBase
+from .inlining import CHEAP
+from .inlining import read as read
 from .layout import Layout, Shape
-from .node import Form, Node, Numbers, Scalar, Sources, combine_forms, leaf_form, load, merge
+from .node import Leaves, Node
 from .storage import Block, Storage
 
 if TYPE_CHECKING:
     from .._runtime.context import Buffer, Context
+    from .array import Array
 
 Operand: TypeAlias = "Array | complex | np.generic"
 
 _WEAK = (int, float, complex)
-_TAKEN_AS_IS = {Array, bool, *_WEAK, *(np.dtype(code).type for code in "?bhilqBHILQefdFD")}
-_MAX_RUNS = 2
-"""A value that is about to be computed a third time is stored instead."""
+_NUMBERS = {bool, *_WEAK, *(np.dtype(code).type for code in "?bhilqBHILQefdFD")}
 
 
 class Operation:
     """A function of `cl/math`, and the rule that picks its dtypes.
 
     `resolve` is given each operand's dtype, or the type of a Python number. It returns the dtypes
-    of the arguments and of the result.
+    of the arguments and of the result. `model` is NumPy's ufunc, if there is one.
     """
 
-    __slots__ = ("name", "resolve")
+    __slots__ = ("loops", "model", "name", "resolve")
 
-    def __init__(self, name: str, resolve: Callable[..., Sequence[DType]]) -> None:
+    def __init__(
+        self, name: str, resolve: Callable[..., Sequence[DType]], model: np.ufunc | None = None
+    ) -> None:
         self.name = name
         self.resolve = resolve
+        self.model = model
+        self.loops: dict[tuple[Any, ...], Loop] = {}
+        """By the device, followed by what `resolve` is given."""
 
 
-_Resolved: TypeAlias = tuple[
-    Form, Layout, Sequence[tuple[int, Callable[[Any], np.generic]]], int | None
-]
-"""What an operation comes to for given layouts and forms.
+@functools.cache
+def operation_of(model: np.ufunc, dtype: DType | None, casting: str) -> Operation:
+    options: Any = {} if dtype is None else {"signature": (*[None] * model.nin, dtype)}
+    options["casting"] = casting
+    return Operation(
+        model.__name__, lambda *given: model.resolve_dtypes((*given, None), **options), model
+    )
 
-After its form and layout come the operands that are numbers, by position and with what converts
-each, and the position of an operand that is broadcast and so cannot be inlined after all.
-"""
 
+class Loop:
+    """An operation for operands of given dtypes, as in NumPy's sense of the word."""
 
-def read(array: Array, view: Layout) -> Node:
-    """The node for `view` of the array's storage. A recipe that is used whole is inlined.
+    __slots__ = ("arguments", "function")
 
-    The caller holds the device's lock until the node has been launched or is a recipe. Until then
-    a write cannot see it, and another thread may own what an inlined recipe reads.
-    """
-    block = array._storage.block
-    recipe = block.recipe
-    if recipe is not None:
-        node, layout, base = recipe
-        if view is layout and base is None and (node.runs < _MAX_RUNS or block.is_too_large):
-            return node
-        evaluate(block)
-    return load(block, view)
+    def __init__(self, operation: Operation, has_float64: bool, given: Sequence[Any]) -> None:
+        # A dtype compares equal to a Python type, as float64 does to `float`, so test for identity.
+        kinds = [each if id(each) in map(id, _WEAK) else np.dtype(each) for each in given]
+        *arguments, result = [
+            dtypes.narrowed(dtypes.supported(each), has_float64)
+            for each in operation.resolve(*kinds)
+        ]
+        self.arguments: tuple[Leaves, ...] = tuple([nodes.leaves_of(each) for each in arguments])
+        self.function = function(operation.name, result)
 
 
 def deferred(context: Context, node: Node, layout: Layout, access: int = WRITABLE) -> Array:
     """A new array, in the dense `layout`, that will hold `node`."""
-    return Array(Storage(defer(context, layout.nbytes, (node, layout, None))), layout, access)
+    with context.lock:
+        block = evaluation.defer(context, layout.nbytes, node, layout, None)
+    return base.new_array(Storage(block), layout, access)
 
 
 def holding(context: Context, buffer: Buffer, layout: Layout, access: int = WRITABLE) -> Array:
     """A new array over a buffer that a kernel has filled in the dense `layout`."""
     block = Block(context, layout.nbytes)
     block.buffer = buffer
-    return Array(Storage(block), layout, access)
+    return base.new_array(Storage(block), layout, access)
 
 
 def uninitialised(context: Context, layout: Layout) -> Array:
     """A new array, in the dense `layout`, with unspecified content."""
-    return Array(Storage(new_block(context, layout.nbytes)), layout)
+    return holding(context, evaluation.allocate(context, layout.nbytes), layout, WRITABLE)
 
 
 def apply(operation: Operation, *operands: Any) -> Array:
+    return record(operation, operands)
+
+
+def record(operation: Operation, operands: tuple[Any, ...]) -> Array:
+    """The array that will hold the operation's result."""
+    context = None
+    are_numbers = operation.model is not None
     for operand in operands:
-        if type(operand) is Array:
-            context = operand._storage.block.context
-            break
-    else:
-        context = context_for(None)
+        if isinstance(operand, ArrayBase):
+            array = operand
+            context = context or array._storage.block.context
+            are_numbers = are_numbers and _number_in(array) is not None
+        else:
+            are_numbers = are_numbers and type(operand) in _NUMBERS
+    context = context or context_for(None)
+    if are_numbers:
+        return _on_the_host(context, operation, operands)
+    layout: Layout
     with context.lock:
-        node, layout = express(context, operation, operands)
-        block = defer(context, layout.nbytes, (node, layout, None))
-    return Array(Storage(block), layout, WRITABLE if layout.shape else SCALAR)
+        node, layout = express(context, operation, operands, None)
+        block = evaluation.defer(context, layout.nbytes, node, layout, None)
+    return base.new_array(Storage(block), layout, WRITABLE if layout.shape else SCALAR)
+
+
+def _number_in(array: ArrayBase) -> Any:
+    value = array._storage.block.number
+    if value is None or array._layout.shape or array._layout.dtype != value.dtype:
+        return None
+    return value
+
+
+def _on_the_host(context: Context, operation: Operation, operands: tuple[Any, ...]) -> Array:
+    """`cos(0.3)` is no array operation, so NumPy computes it. Later kernels take it as a scalar."""
+    common_context(operands)
+    values = [_number_in(each) if isinstance(each, ArrayBase) else each for each in operands]
+    loop = _loop_for(operation, (context, *map(type, values)))
+    assert operation.model is not None
+    with np.errstate(all="ignore"):  # A device gives no warnings either.
+        arguments = [loop.arguments[n].scalar.dtype.type(values[n]) for n in range(len(values))]
+        result = np.asarray(operation.model(*arguments), loop.function.dtype)
+    array: ArrayBase = host.upload(context, result)
+    array._storage.block.number = result.flat[0]
+    return base.new_array(array._storage, array._layout, SCALAR)
+
+
+def _loop_for(operation: Operation, key: tuple[Any, ...]) -> Loop:
+    loop = operation.loops.get(key)
+    if loop is None:
+        loop = operation.loops[key] = Loop(operation, key[0].capabilities.has_float64, key[1:])
+    return loop
 
 
 def express(
     context: Context, operation: Operation, operands: Sequence[Any], shape: Shape | None = None
 ) -> tuple[Node, Layout]:
-    """The node for an operation, and the layout of its result. The lock is needed as for `read`.
-
-    Every operation passes here, so this only gathers the sources and leaves all else to the cached
-    `_resolve`. For each operand, that gets a layout or a number's type, the form that is inlined,
-    and where its sources are.
-    """
-    sources: Sources = ()
-    inlined: tuple[Node, ...] = ()
-    key: tuple[Any, ...] = ()
-    runs = 0
+    """The node for an operation, and the layout of its result. The lock is needed as for `read`."""
+    key: list[Any] = [context]
+    views: list[Layout] = []
     for operand in operands:
-        kind = type(operand)
-        if kind is not Array:
-            if kind not in _TAKEN_AS_IS:
-                return express(context, operation, _on_device(context, operands), shape)
-            key += (kind, None, None)
-            continue
-        block, layout = operand._storage.block, operand._layout
-        if block.context is not context:
-            check_same_device(context, block.context)
-        if (recipe := block.recipe) is not None:
-            node, stored, base = recipe
-            if layout is stored and base is None and (node.runs < _MAX_RUNS or block.is_too_large):
-                if sources and sources is not node.sources:
-                    sources, numbers = merge(sources, node.sources)
-                    key += (layout, node.form, numbers)
-                else:
-                    sources = node.sources
-                    key += (layout, node.form, None)
-                inlined += (node,)
-                if node.runs > runs:
-                    runs = node.runs
-                continue
-            evaluate(block)
-        if block in sources:
-            key += (layout, None, sources.index(block))
+        if isinstance(operand, ArrayBase):
+            array = operand
+            if array._storage.block.context is not context:
+                check_same_device(context, array._storage.block.context)
+            key.append(array._layout.dtype)
+            views.append(array._layout)
+        elif type(operand) in _NUMBERS:
+            key.append(type(operand))
         else:
-            key += (layout, None, len(sources))
-            sources += (block,)
+            return express(context, operation, _on_device(context, operands), shape)
+    loop = _loop_for(operation, tuple(key))
+    layout = layouts.result_layout(views, _result_shape(views, shape), loop.function.dtype)
 
-    form, layout, scalars, evaluate_first = _resolve(operation, context, shape, len(sources), *key)
-    if evaluate_first is not None:
-        evaluate(operands[evaluate_first]._storage.block)
-        return express(context, operation, operands, shape)
-    if inlined and not form.fits:
-        # Restarting all of a loop's variables together makes the next cut fall at the same place.
-        evaluate_readers_of(context, sources)
-        for operand in operands:  # One that is too large has been left, and must raise.
-            if type(operand) is Array:
-                evaluate(operand._storage.block)
-        return express(context, operation, operands, shape)
-    for position, convert in scalars:
-        sources += (Scalar(convert(operands[position])),)
-    return Node(form, sources, inlined, runs), layout
-
-
-@functools.lru_cache(maxsize=8192)
-def _resolve(
-    operation: Operation, context: Context, shape: Shape | None, source_count: int, *key: Any
-) -> _Resolved:
-    operands, forms, places = key[0::3], key[1::3], key[2::3]
-    given = [each.dtype if type(each) is Layout else each for each in operands]
-    loop = _loop_dtypes(operation, context.capabilities.has_float64, *given)
-    arrays = [each for each in operands if type(each) is Layout]
-    if shape is None:
-        shape = layouts.broadcast_shapes([each.shape for each in arrays])
-    layout = layouts.dense(shape, loop[-1], layouts.result_order(arrays, shape))
-
-    parts: list[tuple[Form, Numbers]] = []
-    scalars: list[tuple[int, Callable[[Any], np.generic]]] = []
-    evaluate_first = None
-    for position, (operand, form, place) in enumerate(zip(operands, forms, places, strict=True)):
-        if type(operand) is not Layout:
-            parts.append(
-                (leaf_form(formula.SCALAR, loop[position]), (source_count + len(scalars),))
-            )
-            scalars.append((position, as_argument(loop[position])))
-            continue
-        view = layouts.broadcast(operand, shape)
-        if form is None:
-            parts.append((leaf_form(formula.LOAD, view.dtype, view), (place,)))
+    arguments: list[Node] = []
+    row = 0
+    for number in range(len(loop.arguments)):
+        operand, leaves = operands[number], loop.arguments[number]
+        if isinstance(operand, ArrayBase):
+            node = _operand_node(operand, layout, row)
+            row = row or node.row
+            arguments.append(nodes.cast(node, leaves.scalar.dtype))
         else:
-            parts.append((form, place or tuple(range(source_count))))
-            if view is not operand:  # It would be computed again for every copy.
-                evaluate_first = position
-    whole = combine_forms(operation.name, loop, *parts)
-    return whole, layout, scalars, evaluate_first
+            arguments.append(nodes.number(operand, leaves))
+    return nodes.new_node(loop.function, tuple(arguments)), layout
 
 
-@functools.lru_cache(maxsize=None, typed=True)
-def _loop_dtypes(operation: Operation, has_float64: bool, *given: Any) -> tuple[DType, ...]:
-    # A dtype compares equal to a Python type, as float64 does to `float`, so test for identity.
-    kinds = (each if any(each is weak for weak in _WEAK) else np.dtype(each) for each in given)
-    return tuple(
-        dtypes.narrowed(dtypes.supported(dtype), has_float64) for dtype in operation.resolve(*kinds)
-    )
+def _result_shape(views: list[Layout], given: Shape | None) -> Shape:
+    shape: Shape | None = () if given is None else given
+    for view in views:
+        if shape is not None and view.shape is not shape:
+            shape = layouts.common_shape(shape, view.shape)
+    if given is not None and shape != given:
+        for view in views:
+            layouts.broadcast(view, given)  # This raises.
+    return layouts.broadcast_shapes([view.shape for view in views]) if shape is None else shape
+
+
+def _operand_node(array: ArrayBase, result: Layout, row: int) -> Node:
+    """`row` is the length of the rows that earlier operands reduce, or 0."""
+    block, view = array._storage.block, array._layout
+    if block.recipe is None:
+        value = None if block.number is None else _number_in(array)
+        return nodes.load(block, view) if value is None else nodes.constant(value)
+    node: Node = block.recipe[0]
+    if node.row:
+        suits = (not row or row == node.row) and _has_same_rows(view, result, node.row)
+        return inlining.node_for(block, view, suits)
+    if view.size < result.size:
+        return inlining.within(block, view, CHEAP)
+    return inlining.node_for(block, view, False)
+
+
+def _has_same_rows(operand: Layout, result: Layout, length: int) -> bool:
+    if not result.size or not operand.shape or operand.shape[:-1] != result.shape[:-1]:
+        return False
+    return result.shape[-1] == length or result.shape[-1] == 1
 
 
 def common_context(values: Sequence[object]) -> Context:
     """The one device of the arrays among `values`; without any, the current device."""
-    contexts = [value._storage.block.context for value in values if isinstance(value, Array)]
-    for other in contexts[1:]:
-        check_same_device(contexts[0], other)
-    return contexts[0] if contexts else context_for(None)
+    context = None
+    for value in values:
+        if isinstance(value, ArrayBase):
+            array = value
+            context = context or array._storage.block.context
+            check_same_device(context, array._storage.block.context)
+    return context or context_for(None)
 
 
 def as_operands(values: Sequence[object], out: Array | None = None) -> list[Operand]:
@@ -214,10 +228,10 @@ def as_operands(values: Sequence[object], out: Array | None = None) -> list[Oper
     return _on_device(common_context([out, *values]), values)
 
 
-def _on_device(context: Context, values: Sequence[object]) -> list[Operand]:
+def _on_device(context: Context, values: Sequence[Any]) -> list[Operand]:
     operands: list[Any] = []
     for value in values:
-        if type(value) not in _TAKEN_AS_IS:
+        if not isinstance(value, ArrayBase) and type(value) not in _NUMBERS:
             data = host.as_numpy(value)
             dtypes.supported(data.dtype)
             value = host.upload(context, data) if data.ndim else data[()]
@@ -225,17 +239,17 @@ def _on_device(context: Context, values: Sequence[object]) -> list[Operand]:
     return operands
 
 
-def as_arrays(*values: object) -> list[Array]:
+def as_arrays(*values: Any) -> list[Array]:
     """The values as arrays on one device."""
     context = common_context(values)
     return [
-        value if isinstance(value, Array) else host.upload(context, host.as_numpy(value))
+        value if isinstance(value, ArrayBase) else host.upload(context, host.as_numpy(value))  # type: ignore[misc]
         for value in values
     ]
 
 
-def as_array(value: object) -> Array:
-    return value if type(value) is Array else as_arrays(value)[0]
+def as_array(value: Any) -> Array:
+    return value if isinstance(value, ArrayBase) else as_arrays(value)[0]  # type: ignore[return-value]
 
 
 def check_same_device(first: Context, second: Context) -> None:

@@ -1,80 +1,107 @@
-"""Finds the live recipes that read a Block, at a cost that does not grow with their number.
+"""The register of live recipes, and which of them read a Block.
 
-Most recipes die young, so recording one notes nothing here. A search first lists those that have
-appeared since the last search with the Blocks that they read. Callers hold the device's lock.
+Most recipes die young, so recording one only appends a weak reference. A search first lists those
+that have appeared since the last search with the Blocks that they read, so its cost does not grow
+with their number. Callers hold the device's lock.
 """
 
 from __future__ import annotations
 
-import itertools
-import operator
-import weakref
-from collections.abc import Iterable
 from typing import TYPE_CHECKING
+from weakref import ref
 
-from .storage import Block, alive, pending_blocks
+from .node import Node
+from .storage import Block
 
 if TYPE_CHECKING:
     from .._runtime.context import Context
 
+MAX_PENDING = 256
+LARGE_INPUT = 1 << 18
 _FEW = 8
 """Up to this many recipes, looking at each is faster than listing them."""
 _PRUNE_EVERY = 32
-LARGE_INPUT = 1 << 18
-
-_is_unlisted = operator.attrgetter("is_unlisted")
 
 
-def possible_readers(context: Context, sources: Iterable[object]) -> list[Block]:
-    """The recipes that read or extend one of the Blocks among `sources`, and perhaps others."""
-    if not context.pending:
-        return []
-    if len(context.pending) <= _FEW:
-        return pending_blocks(context)
-    _list_new_recipes(context)
-    found = []
-    for source in sources:
-        if isinstance(source, Block) and source.readers:
-            found += _pruned(source.readers)
+def register(block: Block) -> bool:
+    """Note a new recipe. True says that there are too many, and the oldest should run."""
+    context = block.context
+    pending = context.pending
+    pending.append(ref(block))
+    if len(pending) + len(context.listed) <= context.pending_limit:
+        return False
+    count = len(pending_blocks(context))
+    context.pending_limit = min(2 * count + _PRUNE_EVERY, MAX_PENDING)
+    return count > MAX_PENDING - _PRUNE_EVERY
+
+
+def pending_blocks(context: Context) -> list[Block]:
+    """The live recipes, oldest first."""
+    with context.lock:
+        return _pruned(context.listed) + _pruned(context.pending)
+
+
+def possible_readers(context: Context, sources: tuple[Block, ...]) -> list[Block]:
+    """The recipes that read or extend one of `sources`, and perhaps others."""
+    found = _few_or_listed(context)
+    if found is None:
+        found = []
+        for source in sources:
+            if source.readers:
+                found.extend(_pruned(source.readers))
     return found
 
 
 def possible_small_readers(context: Context) -> list[Block]:
     """The recipes that read a large Block of more than twice their size, and perhaps others."""
-    if len(context.pending) <= _FEW:
-        return pending_blocks(context)
-    _list_new_recipes(context)
-    return _pruned(context.small_readers)
+    found = _few_or_listed(context)
+    return _pruned(context.small_readers) if found is None else found
 
 
-def inputs_of(block: Block) -> list[Block]:
+def inputs_of(block: Block) -> tuple[Block, ...]:
     """The Blocks that a recipe keeps alive."""
-    if (recipe := block.recipe) is None:
-        return []
+    recipe = block.recipe
+    if recipe is None:
+        return ()
+    node: Node
     node, _, base = recipe
-    return [each for each in (*node.sources, base) if isinstance(each, Block)]
+    return node.blocks if base is None else (*node.blocks, base)
 
 
-def _list_new_recipes(context: Context) -> None:
-    new = list(itertools.takewhile(_is_unlisted, alive(reversed(list(context.pending)))))
-    for block in reversed(new):  # Oldest first, so that an interrupt leaves no gap.
+def _few_or_listed(context: Context) -> list[Block] | None:
+    """All live recipes if they are few. Otherwise None, and all have been listed."""
+    new = _pruned(context.pending)
+    listed = context.listed
+    if len(new) + len(listed) <= _FEW:
+        return _pruned(listed) + new if listed else new
+    for block in new:
         inputs = inputs_of(block)
+        is_small = False
         for source in inputs:
             source.readers = source.readers or []
             _add(source.readers, block)
-        if any(source.nbytes > max(LARGE_INPUT, 2 * block.nbytes) for source in inputs):
+            is_small = is_small or source.nbytes > max(LARGE_INPUT, 2 * block.nbytes)
+        if is_small:
             _add(context.small_readers, block)
-        block.is_unlisted = False
+    listed.extend(context.pending)  # An interrupt here lists some twice, which does no harm.
+    context.pending.clear()
+    return None
 
 
-def _add(readers: list[weakref.ref[Block]], block: Block) -> None:
-    readers.append(weakref.ref(block))
+def _add(readers: list[ref[Block]], block: Block) -> None:
+    readers.append(ref(block))
     if not len(readers) % _PRUNE_EVERY:
         _pruned(readers)
 
 
-def _pruned(readers: list[weakref.ref[Block]]) -> list[Block]:
+def _pruned(references: list[ref[Block]]) -> list[Block]:
     """Drop the recipes that have died or run, and return the others."""
-    live = [block for block in alive(readers) if block.recipe is not None]
-    readers[:] = map(weakref.ref, live)
+    live, kept = [], []
+    for reference in references:
+        block = reference()
+        if block is not None and block.recipe is not None:
+            live.append(block)
+            kept.append(reference)
+    if len(kept) < len(references):
+        references[:] = kept
     return live

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from .._runtime import budget
 from .._runtime.errors import OutOfMemoryError
 from .evaluation import evaluate
-from .readers import inputs_of
-from .storage import Block, Storage, pending_blocks
+from .readers import inputs_of, pending_blocks
+from .storage import Block
 
 if TYPE_CHECKING:
     from .._runtime.context import Context
@@ -45,12 +45,8 @@ def _pinned_bytes(context: Context) -> dict[frozenset[Block], int]:
     readers: dict[Block, set[Block]] = {}
     for block in pending_blocks(context):
         for source in inputs_of(block):
-            if source.buffer is not None:
+            if source.buffer is not None and not source.storage_count():
                 readers.setdefault(source, set()).add(block)
-    # A search here is rare. A link from each Block to its Storage would cost every operation.
-    for each in gc.get_objects() if readers else ():
-        if type(each) is Storage and hasattr(each, "block"):
-            readers.pop(each.block, None)
     pinned: dict[frozenset[Block], int] = {}
     for source, blocks in readers.items():
         key = frozenset(blocks)

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
 from .._kernels import indexing as indexing_kernels
 from .._kernels import scan as kernels
+from .._kernels.fused import Walk
 from .._kernels.reduction import Box
 from .._kernels.types import DType
 from .array import Array
-from .layout import dense
+from .flatten import flatten
+from .layout import c_order, dense
 from .lookup import INDEX_DTYPE, fuse
-from .node import Node, cast, join
+from .node import Node, cast
 from .operations import holding, uninitialised
 
 
@@ -27,12 +30,10 @@ def scan(
         return uninitialised(context, layout)
     sizes, place = [shape[d] for d in order], order.index(axis)
     size = Box(math.prod(sizes[:place]), shape[axis], math.prod(sizes[place + 1 :]))
-    request = kernels.Scan(function, size, order, gap, in_sequence)
+    request = kernels.Scan(function, size, gap, in_sequence)
     with context.lock:
         node = fuse(lambda value: cast(value, dtype), array)
-        form = node.form
-        buffer = kernels.run(context, request, form.formula, node.arguments(), form.views)
-        node.count_run()
+        buffer = kernels.run(request, Walk(context, flatten([node]), shape, order))
     return holding(context, buffer, layout)
 
 
@@ -45,22 +46,20 @@ def compact(values: Array, mask: Array) -> Array:
     if not mask.size:
         return uninitialised(context, dense((0,), values.dtype))
     with context.lock:
-        node = fuse(lambda *both: join(both), values, mask)
-        launch, parts = indexing_kernels.plan_compaction(walk_of(node, mask))
-        arguments = node.arguments()
-        counts = uninitialised(context, dense((parts,), INDEX_DTYPE))
-        launch.run(np.int32(True), *[counts._storage.block.buffer] * 2, *arguments)
-        ends = (scan(counts, 0, "add", INDEX_DTYPE) if parts > 1 else counts)._storage.block.buffer
+        passes = indexing_kernels.Compaction(walk_of(fuse(lambda *both: both, values, mask), mask))
+        counts = uninitialised(context, dense((passes.parts,), INDEX_DTYPE))
+        passes.count(counts._storage.block.buffer)
+        if passes.parts > 1:
+            counts = scan(counts, 0, "add", INDEX_DTYPE)
+        ends = counts._storage.block.buffer
         length = np.empty(1, INDEX_DTYPE)
-        context.download(length, ends, (parts - 1) * INDEX_DTYPE.itemsize)
+        context.download(length, ends, (passes.parts - 1) * INDEX_DTYPE.itemsize)
         result = uninitialised(context, dense((int(length[0]),), values.dtype))
         if result.size:
-            launch.run(np.int32(False), ends, result._storage.block.buffer, *arguments)
-        node.count_run()
+            passes.pack(ends, result._storage.block.buffer)
     return result
 
 
-def walk_of(node: Node, like: Array) -> indexing_kernels.Walk:
-    """A node with the shape of `like`, as the indexing kernels take it."""
-    context, form = like._storage.block.context, node.form
-    return indexing_kernels.Walk(context, form.formula, form.views, like.ndim, like.size)
+def walk_of(roots: Sequence[Node], like: Array) -> Walk:
+    """Nodes with the shape of `like`, as the indexing kernels take them."""
+    return Walk(like._storage.block.context, flatten(list(roots)), like.shape, c_order(like.ndim))

@@ -6,14 +6,12 @@ values must not be views of the target's storage; recipes that read it are run f
 
 from __future__ import annotations
 
-import numpy as np
-
 from .._kernels import indexing as kernels
 from .._kernels.types import DType
 from .array import Array
-from .layout import broadcast
+from .layout import broadcast, make_layout
 from .lookup import Values, fuse
-from .node import call, cast, constant, join, load
+from .node import call, cast, load
 from .scan import walk_of
 from .write import resident, writing
 
@@ -28,19 +26,14 @@ def scatter(
 ) -> None:
     """Store `values`, broadcast to the shape of `offsets`; see `cl/indexing/scatter_*.cl`."""
     with writing(target) as buffer:
-        node = fuse(lambda value, at: join([cast(value, target.dtype), at]), values, offsets)
-        launch = kernels.plan_scatter(walk_of(node, offsets), in_order, keeps_largest)
-        launch.run(buffer, *node.arguments())
-        node.count_run()
+        both = fuse(lambda value, at: [cast(value, target.dtype), at], values, offsets)
+        kernels.scatter(walk_of(both, offsets), buffer, in_order, keeps_largest)
 
 
 def tally(counts: Array, indices: Array) -> None:
     """Add 1 to a whole int64 vector at each of the `indices` that is within it."""
     with writing(counts) as buffer:
-        node = fuse(lambda index: index, indices)
-        launch, bins, spread = kernels.plan_tally(walk_of(node, indices), counts.size)
-        launch.run(bins, spread, buffer, *node.arguments())
-        node.count_run()
+        kernels.tally(walk_of(fuse(lambda index: [index], indices), indices), buffer, counts.size)
 
 
 def update(
@@ -54,11 +47,13 @@ def update(
     """Apply `function` in turn at a whole vector of `offsets`; see `cl/indexing/update.cl`."""
     assert offsets._layout.is_dense((0,))
     with writing(target) as buffer:
-        inputs = [constant(np.zeros((), target.dtype))]
+        # The kernel replaces this first input by what is there so far.
+        one = make_layout((), (), target._layout.offset, target.dtype)
+        inputs = [load(target._storage.block, one)]
         if operand is not None:
             resident(operand)
             inputs.append(load(operand._storage.block, broadcast(operand._layout, offsets.shape)))
         node = cast(call(function, dtypes, inputs), target.dtype)
         tables = [resident(each) for each in (offsets, totals) if each is not None]
-        launch = kernels.plan_update(walk_of(node, offsets), totals is not None)
-        launch.run(*tables, buffer, *node.arguments())
+        total_dtype = None if totals is None else inputs[1].dtype
+        kernels.update(walk_of([node], offsets), [*tables, buffer], total_dtype)

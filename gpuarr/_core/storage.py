@@ -2,26 +2,14 @@
 
 from __future__ import annotations
 
-import operator
-import weakref
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any
+from weakref import ref
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._runtime import fork
-from .layout import Layout
-from .node import Node
-
 if TYPE_CHECKING:
     from .._runtime.context import Buffer, Context
-
-Recipe: TypeAlias = "tuple[Node, Layout, Block | None]"
-"""A node, the layout in which it is stored, and the Block that holds all other elements.
-
-It is a plain tuple because every operation makes one, and so that threads see it change whole.
-"""
 
 
 class Block:
@@ -30,85 +18,102 @@ class Block:
     __slots__ = (
         "__weakref__",
         "buffer",
+        "carried",
         "context",
+        "facts",
         "host",
         "host_parts",
         "is_renamed",
-        "is_unlisted",
         "nbytes",
+        "number",
+        "owner",
+        "owners",
         "readers",
         "recipe",
         "sharers",
+        "uses",
+        "version",
     )
-    is_exposed = False
 
-    def __init__(self, context: Context, nbytes: int, recipe: Recipe | None = None) -> None:
+    def __init__(self, context: Context, nbytes: int) -> None:
         self.context = context
         self.nbytes = nbytes
-        self.recipe = recipe
+        self.recipe: Any = None
+        """A `node.Recipe`, for as long as the Block has no data."""
         self.buffer: Buffer | None = None
         self.host: NDArray[np.uint8] | None = None
-        """Read-only and never changed, so users can keep views of it."""
-        self.host_parts: dict[Layout, NDArray[np.generic]] | None = None
-        """Snapshots of views that were too small to download everything for."""
-        self.sharers: set[weakref.ref[Storage]] | None = None
-        """The storages that point here, once there has been more than one."""
+        """A read-only copy of all bytes."""
+        self.host_parts: dict[Any, NDArray[np.generic]] | None = None
+        """By layout, the snapshots of views that were too small to download everything for."""
+        self.number: np.generic | None = None
+        """Its one element, if NumPy computed that from Python numbers."""
+        self.facts: dict[Any, Any] | None = None
+        """What is known of its values, such as their range. A write forgets it."""
+        self.version = 0
+        """Counts the writes in place."""
+        self.owner: ref[Storage] | None = None
+        """The storage that it was made for."""
+        self.sharers: list[ref[Storage]] | None = None
+        """The storages that came to point here later."""
+        self.owners: dict[type, Buffer] | None = None
+        """If outside code holds the buffer too, a handle of each kind seen; see `exposure`."""
         self.is_renamed = False
         """The recipe comes from a write, so its result will surely be needed."""
-        self.readers: list[weakref.ref[Block]] | None = None
+        self.readers: list[ref[Block]] | None = None
         """Recipes that read this Block; see the module `readers`."""
-        if recipe is not None:
-            self.is_unlisted = True
-            context.pending[weakref.ref(self, context.discard_pending)] = None
+        self.uses = 0
+        """How many views have been pushed down into the recipe."""
+        self.carried: Any = None
+        """Set if a loop was cut while this was a recipe; see the module `loops`."""
 
     @property
-    def is_shared(self) -> bool:
-        return self.sharers is not None and len(self.sharers) > 1
+    def is_exposed(self) -> bool:
+        return self.owners is not None
 
     @property
     def is_too_large(self) -> bool:
         """A recipe that can never be stored, though a reduction may take it in."""
         return not self.context.memory.could_hold(self.nbytes)
 
+    def storage_count(self) -> int:
+        """How many live storages point here."""
+        count = self._holds(self.owner)
+        if self.sharers is not None:
+            while self.sharers and not self._holds(self.sharers[-1]):
+                self.sharers.pop()
+            for reference in self.sharers:
+                count += self._holds(reference)
+                if count > 1:  # No caller tells two from more.
+                    break
+        return count
+
+    def _holds(self, reference: ref[Storage] | None) -> int:
+        storage = None if reference is None else reference()
+        return int(storage is not None and storage.block is self)
+
+    def is_shared(self) -> bool:
+        return self.sharers is not None and self.storage_count() > 1
+
     def argument(self) -> Buffer:
         """The device buffer of a Block that has data, uploaded if need be."""
         # Read once: on a Dask worker, another thread may move the Block to the host at any time.
-        if (buffer := self.buffer) is None:
+        buffer = self.buffer
+        if buffer is None:
             with self.context.lock:
-                if (buffer := self.buffer) is None:
+                buffer = self.buffer
+                if buffer is None:
                     assert self.host is not None
                     buffer = self.context.allocate(self.nbytes)
                     self.context.upload(buffer, self.host)
                     self.buffer = buffer
         return buffer
 
-    def fulfil(self, buffer: Buffer) -> None:
-        """Replace the recipe by its result."""
-        if self.recipe is None:  # It ran meanwhile, to make room for an allocation.
-            return
-        self.buffer = buffer
-        self.recipe = None
-        del self.context.pending[weakref.ref(self)]
-
-
-class ExposedBlock(Block):
-    """A buffer that outside code holds too; see `exposure`."""
-
-    __slots__ = ("owners",)
-    is_exposed = True
-
-    def __init__(self, context: Context, nbytes: int, buffer: Buffer) -> None:
-        super().__init__(context, nbytes)
-        self.buffer = buffer
-        self.owners: dict[type, Buffer] = {}
-        """A handle of each kind seen. Only a pool's own keeps the memory from going back to it."""
-
-
-fork.leak_in_child(Block, "buffer")
-
-
-def reads_exposed(node: Node) -> bool:
-    return any(type(source) is ExposedBlock for source in node.sources)
+    def buffer_to_change(self) -> Buffer:
+        """The buffer, for a write in place. All that was known of the old values is dropped."""
+        buffer = self.argument()
+        self.version += 1
+        self.host = self.host_parts = self.number = self.facts = None
+        return buffer
 
 
 class Storage:
@@ -117,28 +122,25 @@ class Storage:
     __slots__ = ("__weakref__", "block")
 
     def __init__(self, block: Block) -> None:
-        self.block = block
+        self.rename(block)
 
     def rename(self, block: Block) -> None:
-        """Point at another Block. Whatever reads the old one keeps it."""
-        assert not self.block.is_exposed
-        old, self.block = self.block, block
-        if old.sharers is not None and old is not block:
-            old.sharers.discard(weakref.ref(self))
+        """Point at another Block. Whatever reads the old one keeps it.
 
-    def share(self, owner: Storage) -> None:
-        """Point at the Block of `owner`, until either is written."""
-        block = owner.block
-        with block.context.lock:
-            sharers = block.sharers = block.sharers or set()
-            for storage in (owner, self):  # A storage takes itself out when it dies.
-                sharers.add(weakref.ref(storage, sharers.discard))
-            self.rename(block)
-
-
-def pending_blocks(context: Context) -> list[Block]:
-    return list(alive(list(context.pending)))
+        If that Block has a storage already, both share it until either is written. The caller
+        then holds the device's lock.
+        """
+        reference = ref(self)
+        if block.owner is None:
+            block.owner = reference
+        elif block.owner is not reference:
+            sharers = block.sharers or []
+            if not len(sharers) % _PRUNE_EVERY:
+                sharers = [each for each in sharers if block._holds(each)]
+            if reference not in sharers:
+                sharers.append(reference)
+            block.sharers = sharers
+        self.block = block
 
 
-def alive(references: Iterable[weakref.ref[Block]]) -> Iterator[Block]:
-    return filter(None, map(operator.call, references))
+_PRUNE_EVERY = 32

@@ -3,27 +3,36 @@
 from __future__ import annotations
 
 import functools
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from .fused import Launch
-from .geometry import View
 from .types import ceil_div, word
+from .view import View
 
 if TYPE_CHECKING:
-    from .._runtime.context import Context
+    from .._runtime.context import Buffer, Context
+    from .._runtime.programs import Kernel
 
 _MAX_RANK = 8
 _ALWAYS_WORTH_IT = 1 << 16
+
+
+class Launch(NamedTuple):
+    kernel: Kernel
+    global_size: tuple[int]
+    local_size: tuple[int]
+    region: bytes
+
+    def run(self, destination: Buffer, source: Buffer) -> None:
+        self.kernel.launch(self.global_size, self.local_size, (self.region, destination, source))
 
 
 @functools.lru_cache(maxsize=256)
 def plan(context: Context, region: View, length: int, itemsize: int) -> Launch | None:
     """The launch that copies those of `length` elements that are outside `region`.
 
-    It takes the destination and the source. Where a plain copy of everything is needed or is
-    faster, there is none.
+    Where a plain copy of everything is needed or is faster, there is none.
     """
     pairs = [pair for pair in zip(region.strides, region.shape, strict=True) if pair[1] > 1]
     offset = region.offset + sum(min(0, stride * (size - 1)) for stride, size in pairs)

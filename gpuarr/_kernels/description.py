@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import functools
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from . import codegen
-from .formula import CAST, INPUT_KINDS, LOAD, Formula
+from .formula import CAST, FOLD, INPUT_KINDS, LOAD, Expression
 from .geometry import Geometry
 
 _REDUCTIONS = {
@@ -33,62 +32,56 @@ class Reducing(NamedTuple):
     result_bytes: int
 
 
-class _Read(NamedTuple):
-    position: int
-    """Of the buffer among the kernel's arguments, counted from their end."""
-    size: int
-    low: int
-    high: int
-
-
+@dataclass
 class Description:
-    def __init__(self, formula: Formula, geometry: Geometry, reducing: Reducing | None) -> None:
-        self._formula = formula
-        self._geometry = geometry
-        self._reducing = reducing
+    expression: Expression
+    geometry: Geometry
+    reducing: Reducing | None = None
+    is_interpreted: bool = False
 
-    def __call__(self, arguments: Sequence[object]) -> tuple[str, int]:
-        """The label, and the bytes moved. Overlapping views, as in a stencil, count once."""
-        by_buffer = defaultdict(list)
-        for read in self._reads:
-            by_buffer[id(arguments[read.position])].append(read)
-        moved = self._bytes_written
-        for reads in by_buffer.values():
-            _, sizes, lows, highs = zip(*reads, strict=True)
-            moved += min(sum(sizes), max(highs) - min(lows))
-        return self._label, moved
+    def __call__(self, arguments: Sequence[object] = ()) -> tuple[str, int]:
+        """The label, and the bytes moved."""
+        label = self._label() + " (interpreted)" * self.is_interpreted
+        return label, self._bytes_written() + self._bytes_read()
 
-    @functools.cached_property
     def _label(self) -> str:
-        names = dict.fromkeys(step.name for step in self._formula.steps)
-        functions = "·".join(str(name) for name in names if name not in (*INPUT_KINDS, CAST))
-        if self._reducing is None:
+        names = dict.fromkeys(step.name for step in self.expression.formula.steps)
+        shown = (name for name in names if name not in (*INPUT_KINDS, CAST))
+        functions = "·".join(str(name).removeprefix(FOLD) for name in shown)
+        if self.reducing is None:
             return functions or ("fill" if LOAD not in names else CAST if CAST in names else "copy")
-        function, stores, merges_parts, _ = self._reducing
+        function, stores, merges_parts, _ = self.reducing
         name = _REDUCTIONS.get(function, function)
         if merges_parts:
             return f"{name} of parts"
         return "store+" * stores + (f"{name}({functions})" if functions else name)
 
-    @functools.cached_property
     def _bytes_written(self) -> int:
-        stored = self._geometry.count * self._formula.dtype.itemsize
-        if self._reducing is None:
-            return stored
-        return stored * self._reducing.stores + self._reducing.result_bytes
+        sizes = [self._extent(0)[0] * dtype.itemsize for dtype in self.expression.formula.dtypes]
+        if self.reducing is None:
+            return sum(sizes)
+        return sizes[0] * self.reducing.stores + self.reducing.result_bytes
 
-    @functools.cached_property
-    def _reads(self) -> list[_Read]:
-        inputs = codegen.inputs_of(self._formula)
-        reads = []
-        for position, each in enumerate(inputs, -len(inputs)):
-            if each.kind == LOAD:
-                axes = [(size, strides[each.view]) for size, strides in self._geometry.axes]
-                count = math.prod(size for size, stride in axes if stride)
-                reaches = [(size - 1) * stride for size, stride in axes]
-                low = self._geometry.offsets[each.view] + sum(min(0, reach) for reach in reaches)
-                high = low + sum(map(abs, reaches)) + 1
-                reads.append(
-                    _Read(position, *(each.dtype.itemsize * n for n in (count, low, high)))
-                )
-        return reads
+    def _bytes_read(self) -> int:
+        """Overlapping views, as in a stencil, count once."""
+        by_buffer = defaultdict(list)
+        for step in self.expression.formula.loads:
+            count, below, above = self._extent(self.geometry.classes[step.view])
+            offset = self.expression.views[step.view - 1].offset
+            numbers = count, offset + below, offset + above + 1
+            by_buffer[id(self.expression.buffers[step.buffer])].append(
+                [step.dtype.itemsize * number for number in numbers]
+            )
+        total = 0
+        for reads in by_buffer.values():
+            sizes, lows, highs = zip(*reads, strict=True)
+            total += min(sum(sizes), max(highs) - min(lows))
+        return total
+
+    def _extent(self, number: int) -> tuple[int, int, int]:
+        """The distinct elements of a class, and how far they lie below and above its first."""
+        strides = (each[number] for each in self.geometry.strides)
+        axes = list(zip(self.geometry.sizes, strides, strict=True))
+        reaches = [(size - 1) * stride for size, stride in axes]
+        count = math.prod(size for size, stride in axes if stride)
+        return count, sum(min(0, each) for each in reaches), sum(max(0, each) for each in reaches)

@@ -3,118 +3,195 @@
 from __future__ import annotations
 
 import functools
-import math
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from . import codegen
-from .formula import LOAD, Formula
-from .fused import FusedKernel, Launch, Variant, fused_kernel
-from .geometry import Axis, Geometry, View
-from .types import ceil_div, code, word
+from . import codegen, fused, interpreter, tiers
+from . import geometry as geometries
+from .formula import Expression, Formula
+from .geometry import ANY, Geometry
+from .types import code, word
+from .variant import Access, Skeleton
+from .view import View
 
 if TYPE_CHECKING:
-    from .._runtime.context import Context
+    from .._runtime.context import Buffer, Context
 
 _CPU_TILE_AREA = 1 << 14
 _CPU_TRANSPOSE_SIDE = 64
 _GPU_TILE_AREA = 1 << 10
 _GPU_STAGED_BYTES = 16
 """Per element, of all transposed inputs together: 24 KB of local memory."""
+_GPU_STENCIL_ROWS = 4
 _WIDEST_LOAD = 16
+_LONG_FORMULA = 200
+"""From this cost on, a GPU is busy with one element for each item, which compiles fastest."""
 
 
-@functools.lru_cache(maxsize=4096)
-def plan(
-    context: Context, formula: Formula, destination: View, views: tuple[View | None, ...]
-) -> Launch:
-    """The launch that stores `formula`. It takes the destination's buffer, then each input.
+def store(
+    context: Context,
+    expression: Expression,
+    destination: View,
+    order: tuple[int, ...],
+    buffers: list[Buffer],
+    in_any_tier: bool,
+) -> bool:
+    """Store each output in the `destination` view of its buffer, whose memory order is `order`.
 
-    Each input has a view, unless it is a scalar.
+    Without `in_any_tier`, nothing happens unless the kernel is ready, and the answer says which.
     """
-    order = sorted(range(len(destination.shape)), key=lambda d: -abs(destination.strides[d]))
-    geometry = Geometry.of([destination, *(view for view in views if view is not None)], order)
-    loads = [each for each in codegen.inputs_of(formula) if each.kind == LOAD]
-    geometry, transposed = _expose_transposition(geometry, loads)
+    geometry = Geometry(destination.shape, order, destination, expression.views)
+    skeleton = choose_skeleton(context, expression, geometry, buffers)
+    plan = fused.plan_for(context, skeleton, expression.formula, geometry)
+    if not in_any_tier and (plan.kernel is None or tiers.chosen is tiers.NEVER):
+        return False
+    if plan.is_compiled(expression, geometry.count):
+        fields: list[int] = []
+        groups = add_fields(fields, skeleton, expression, geometry, destination, plan.group_size)
+        plan.launch(expression, geometry, fields, groups, buffers, destination.offset, None)
+    else:
+        stores = [(buffer, destination) for buffer in buffers]
+        interpreter.run(context, expression, destination.shape, order, stores)
+    return True
+
+
+def choose_skeleton(
+    context: Context, expression: Expression, geometry: Geometry, buffers: list[Buffer]
+) -> Skeleton:
+    """This also arranges the geometry's axes as the skeleton needs them."""
+    formula, outputs, rank = expression.formula, len(buffers), len(geometry.sizes)
+    transposed = _expose_transposition(geometry) if rank > 1 else ()
     if context.capabilities.cpu_kernels:
-        return _plan_cpu(context, formula, geometry, bool(transposed))
+        if rank == 1:
+            geometry.insert_axis(0, 1, [0] * len(geometry.strides[0]))
+        checks_first = formula.has_two_speeds and _is_among(buffers[0], expression.buffers)
+        return _cpu_skeleton(outputs, checks_first)
+    if formula.cost >= _LONG_FORMULA:
+        return _gpu_skeleton(outputs)
     if transposed:
-        return _plan_gpu_transpose(context, formula, geometry, transposed)
-    return _plan_gpu(context, formula, geometry, loads)
+        return _gpu_transposing_skeleton(outputs, transposed)
+    if formula.is_stencil and rank > 1:
+        return _gpu_stencil_skeleton(outputs)
+    return _gpu_skeleton(outputs)
 
 
-def _expose_transposition(
-    geometry: Geometry, loads: Sequence[codegen.Input]
-) -> tuple[Geometry, list[codegen.Input]]:
-    """Find loads that are densest along an outer axis, and make that axis second to last."""
-    *outer, inner = geometry.axes
-    for position, axis in enumerate(outer):
-        transposed = [
-            each
-            for each in loads
-            if abs(axis.strides[each.view]) == 1 and abs(inner.strides[each.view]) > 1
-        ]
-        if transposed:
-            del outer[position]
-            return geometry._replace(axes=(*outer, axis, inner)), transposed
-    return geometry, []
+def _is_among(buffer: Buffer, buffers: list[Buffer]) -> bool:
+    return id(buffer) in map(id, buffers)
 
 
-def _kernel(
-    context: Context, file: str, formula: Formula, geometry: Geometry, options: dict[str, object]
-) -> FusedKernel:
-    variant = Variant.of(context, file, "elementwise", formula, ("stored",), geometry, options)
-    return fused_kernel(context, variant)
+def _expose_transposition(geometry: Geometry) -> tuple[int, ...]:
+    """Find classes that are densest along an outer axis, and make that axis second to last."""
+    inner = geometry.strides[-1]
+    for axis in range(len(geometry.sizes) - 1):
+        strides = geometry.strides[axis]
+        found = [n for n in range(len(inner)) if abs(strides[n]) == 1 and abs(inner[n]) > 1]
+        if found:
+            geometry.insert_axis(-1, geometry.sizes.pop(axis), geometry.strides.pop(axis))
+            return tuple(found)
+    return ()
 
 
-def _bind_tiles(kernel: FusedKernel, geometry: Geometry, rows: int, columns: int) -> Launch:
-    *outer, down, across = geometry.axes
-    counts = ceil_div(down.size, rows), ceil_div(across.size, columns)
-    groups = math.prod([*counts, *(axis.size for axis in outer)])
-    return kernel.bind(geometry, (rows, columns, *counts), groups)
+def add_fields(
+    fields: list[int],
+    skeleton: Skeleton,
+    expression: Expression,
+    geometry: Geometry,
+    destination: View,
+    group_size: int,
+) -> int:
+    """Append the skeleton's own members of `Work`, and return the number of groups."""
+    file, columns = skeleton.file, geometry.sizes[-1]
+    if file == "elementwise/gpu.cl":
+        offsets = destination.offset  # The kernel tests the low bits of all that may be wide.
+        inner = geometry.strides[-1]
+        for number in range(len(expression.views)):
+            if inner[geometry.classes[number + 1]]:
+                view = expression.views[number]
+                offsets |= view.offset
+        fields.append(geometry.count)
+        fields.append(offsets & 0xFF)
+        is_flat = len(geometry.sizes) == 1 and ANY not in geometry.steps()
+        return _ceil_div(geometry.count, group_size * _per_item(expression.formula, is_flat))
+    rows = geometry.sizes[-2]
+    if file == "elementwise/gpu_stencil.cl":
+        bands = _ceil_div(rows, _GPU_STENCIL_ROWS)
+        items = geometry.count // rows * bands
+        fields.append(items)
+        geometries.add_divisor(fields, bands)
+        return _ceil_div(items, group_size)
+    if file == "elementwise/cpu.cl":
+        widest = _CPU_TRANSPOSE_SIDE if _expose_transposition(geometry) else _CPU_TILE_AREA
+        tile_columns = min(columns, widest)
+        tile_rows = _CPU_TILE_AREA // tile_columns
+    else:  # A square, unless one axis is too short to fill it.
+        side = 1 << (_GPU_TILE_AREA.bit_length() // 2)
+        tile_columns = min(_power_of_two(columns), max(side, _GPU_TILE_AREA // _power_of_two(rows)))
+        tile_rows = _GPU_TILE_AREA // tile_columns
+    down, across = _ceil_div(rows, tile_rows), _ceil_div(columns, tile_columns)
+    fields.extend((tile_rows, tile_columns, down, across))
+    return geometry.count // (rows * columns) * down * across
 
 
-def _plan_cpu(context: Context, formula: Formula, geometry: Geometry, transposes: bool) -> Launch:
-    if len(geometry.axes) == 1:
-        geometry = geometry._replace(axes=(Axis(1, (0,) * len(geometry.offsets)), *geometry.axes))
-    columns = min(geometry.axes[-1].size, _CPU_TRANSPOSE_SIDE if transposes else _CPU_TILE_AREA)
-    kernel = _kernel(context, "elementwise/cpu.cl", formula, geometry, {})
-    return _bind_tiles(kernel, geometry, _CPU_TILE_AREA // columns, columns)
+def _ceil_div(numerator: int, denominator: int) -> int:
+    return (numerator + denominator - 1) // denominator
 
 
-def _plan_gpu(
-    context: Context, formula: Formula, geometry: Geometry, loads: Sequence[codegen.Input]
-) -> Launch:
-    steps = geometry.steps
-    options: dict[str, object] = {}
-    per_item, is_aligned = 4, False
-    if len(geometry.axes) == 1 and "ANY" not in steps:
-        wide = [each for each in loads if steps[each.view] == 1]
-        widest = max([formula.dtype.itemsize, *(each.dtype.itemsize for each in wide)])
-        per_item = min(8, _WIDEST_LOAD // widest)
-        is_aligned = all(geometry.offsets[v] % per_item == 0 for v in (0, *(w.view for w in wide)))
-        options["WIDE_STORE"] = word(formula.dtype.itemsize, per_item)
-        options["WIDE_LOADS(X)"] = codegen.listing(
-            (each.name, code(each.dtype), each.view, word(each.dtype.itemsize, per_item))
-            for each in wide
-        )
-    options["PER_ITEM"] = per_item
-    kernel = _kernel(context, "elementwise/gpu.cl", formula, geometry, options)
-    groups = ceil_div(geometry.count, kernel.group_size * per_item)
-    return kernel.bind(geometry, (geometry.count, is_aligned), groups)
+def _power_of_two(least: int) -> int:
+    power = 1
+    while power < least:
+        power *= 2
+    return power
 
 
-def _plan_gpu_transpose(
-    context: Context, formula: Formula, geometry: Geometry, transposed: list[codegen.Input]
-) -> Launch:
-    while sum(each.dtype.itemsize for each in transposed) > _GPU_STAGED_BYTES:
-        transposed.pop()
-    staged = codegen.listing((each.name, code(each.dtype), each.view) for each in transposed)
-    options: dict[str, object] = {"TILE_AREA": _GPU_TILE_AREA, "STAGED_LOADS(X)": staged}
-    kernel = _kernel(context, "elementwise/gpu_transpose.cl", formula, geometry, options)
+def _per_item(formula: Formula, is_flat: bool) -> int:
+    if formula.cost >= _LONG_FORMULA:
+        return 1
+    return min(8, _WIDEST_LOAD // formula.widest) if is_flat else 4
 
-    # A square, unless one axis is too short to fill it.
-    down, across = (1 << (axis.size - 1).bit_length() for axis in geometry.axes[-2:])
-    side = 1 << (_GPU_TILE_AREA.bit_length() // 2)
-    columns = min(across, max(side, _GPU_TILE_AREA // down))
-    return _bind_tiles(kernel, geometry, _GPU_TILE_AREA // columns, columns)
+
+@functools.cache
+def _cpu_skeleton(outputs: int, checks_first: bool) -> Skeleton:
+    options: dict[str, object] = {"CHECKS_FIRST": checks_first}
+    return Skeleton("elementwise/cpu.cl", "elementwise", ("stored",) * outputs, options)
+
+
+@functools.cache
+def _gpu_skeleton(outputs: int) -> Skeleton:
+    return Skeleton("elementwise/gpu.cl", "elementwise", ("stored",) * outputs, _gpu_options)
+
+
+def _gpu_options(formula: Formula, access: Access) -> dict[str, object]:
+    is_flat = access.rank == 1 and ANY not in access.steps
+    per_item = _per_item(formula, is_flat)
+    if not is_flat or per_item == 1:
+        return {"PER_ITEM": per_item}
+    return {
+        "PER_ITEM": per_item,
+        "WIDE_STORES(X)": codegen.listing(
+            (number or "", code(dtype), word(dtype.itemsize, per_item))
+            for number, dtype in enumerate(formula.dtypes)
+        ),
+        "WIDE_LOADS(X)": codegen.listing(
+            (*row, word(step.dtype.itemsize, per_item))
+            for step, row in codegen.plain_loads(formula, access.classes)
+            if access.steps[access.classes[step.view]]
+        ),
+    }
+
+
+@functools.cache
+def _gpu_stencil_skeleton(outputs: int) -> Skeleton:
+    options: dict[str, object] = {"PER_ITEM": _GPU_STENCIL_ROWS}
+    return Skeleton("elementwise/gpu_stencil.cl", "elementwise", ("stored",) * outputs, options)
+
+
+@functools.lru_cache(maxsize=256)
+def _gpu_transposing_skeleton(outputs: int, transposed: tuple[int, ...]) -> Skeleton:
+    def options(formula: Formula, access: Access) -> dict[str, object]:
+        loads = codegen.plain_loads(formula, access.classes)
+        staged = [each for each in loads if access.classes[each[0].view] in transposed]
+        while sum(step.dtype.itemsize for step, _ in staged) > _GPU_STAGED_BYTES:
+            staged.pop()
+        listed = codegen.listing(row for _, row in staged)
+        return {"TILE_AREA": _GPU_TILE_AREA, "STAGED_LOADS(X)": listed}
+
+    return Skeleton("elementwise/gpu_transpose.cl", "elementwise", ("stored",) * outputs, options)

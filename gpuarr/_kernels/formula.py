@@ -1,97 +1,168 @@
-"""The structure of a fused expression, without its buffers, sizes or scalar values."""
+"""The structure of a fused expression, without its buffers, sizes, offsets or scalar values."""
 
 from __future__ import annotations
 
 import functools
-from typing import NamedTuple
+import struct
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from .types import DType
+from .types import DType, word_format
+
+if TYPE_CHECKING:
+    from .._runtime.context import Buffer
+    from .view import View
 
 # The kinds of input; see `cl/fusion/expression.cl`.
-LOAD, SCALAR, INDEX, TABLE = INPUT_KINDS = "LOAD", "SCALAR", "INDEX", "TABLE"
+LOAD, SCALAR, INDEX, COORDINATE, TABLE = INPUT_KINDS = (
+    "LOAD",
+    "SCALAR",
+    "INDEX",
+    "COORDINATE",
+    "TABLE",
+)
 CAST = "cast"
+FOLD = "fold_"
+"""Starts the names of the steps that bring a coordinate into range; see `cl/fusion/folds.cl`."""
+ROW = "row_"
+"""Starts the names of the steps that reduce the last axis; see `cl/rows/common.cl`."""
 
-Slots = tuple[int, ...]
-"""For each input of a part, its number among the inputs of the whole."""
+COSTLY = 25
+_ONE_INSTRUCTION = """
+    cast where add subtract multiply square negative positive absolute fabs sign conjugate signbit
+    copysign floor ceil trunc rint isnan isinf isfinite equal not_equal less less_equal greater
+    greater_equal maximum minimum fmax fmin logical_and logical_or logical_xor logical_not invert
+    bitwise_and bitwise_or bitwise_xor left_shift right_shift deg2rad rad2deg heaviside is_outside
+"""
+_COSTS = {
+    **dict.fromkeys([*_ONE_INSTRUCTION.split(), INDEX], 1),
+    **dict.fromkeys([SCALAR, TABLE, COORDINATE], 0),
+    **dict.fromkeys([LOAD, "advance"], 2),
+    **dict.fromkeys(["divide", "reciprocal", "sqrt", "gather"], 4),
+}
+"""Roughly what a step takes to run and to compile, in additions. Any other is `COSTLY`."""
+
+
+class Function:
+    """What a step does. There is one object for each name and result dtype."""
+
+    __slots__ = ("cost", "dtype", "has_buffer", "has_view", "is_row", "is_scalar", "name")
+
+    def __init__(self, name: str, dtype: DType) -> None:
+        self.name = name
+        """A kind of input, `CAST`, a fold, a reduction of rows, or a function in `cl/math`."""
+        self.dtype = dtype
+        self.has_view = name in (LOAD, INDEX, COORDINATE)
+        self.has_buffer = name in (LOAD, TABLE)
+        self.is_scalar = name == SCALAR
+        self.is_row = name.startswith(ROW)
+        self.cost = cost_of(name)
+
+
+function = functools.cache(Function)
+
+
+def cost_of(name: str) -> int:
+    return 2 if name.startswith((FOLD, ROW)) else _COSTS.get(name, COSTLY)
 
 
 class Step(NamedTuple):
     name: str
-    """A kind of input, `CAST`, or a function in `cl/math`."""
     dtype: DType
     arguments: tuple[int, ...]
-    """Earlier steps, by position; for an input, its number."""
+    """Earlier steps, by position. An input with a view has pairs of a fold and a stride here."""
+    view: int = -1
+    """Counted from 1, since view 0 is the destination."""
+    buffer: int = -1
+    word: int = -1
+    """Where a scalar is among the launch's numbers, which start with the offsets of the views."""
 
 
 class Formula:
-    """Steps without repeats. Equal formulas are one object, so a lookup by formula is cheap."""
-
-    __slots__ = ("dtype", "inputs", "outputs", "steps")
+    """Steps without repeats. It also keeps the kernels that have been planned for it."""
 
     def __init__(self, steps: tuple[Step, ...], outputs: tuple[int, ...]) -> None:
         self.steps = steps
         self.outputs = outputs
-        self.dtype = steps[outputs[0]].dtype
-        inputs = (step for step in steps if step.name in INPUT_KINDS)
-        self.inputs = tuple(sorted(inputs, key=lambda step: step.arguments))
-
-    @property
-    def is_load(self) -> bool:
-        return len(self.steps) == 1 and self.steps[0].name == LOAD
-
-
-_formula = functools.lru_cache(maxsize=8192)(Formula)
-
-
-@functools.cache
-def leaf(kind: str, dtype: DType) -> Formula:
-    return _formula((Step(kind, dtype, (0,)),), (0,))
-
-
-@functools.lru_cache(maxsize=8192)
-def apply(name: str, dtypes: tuple[DType, ...], *parts: tuple[Formula, Slots]) -> Formula:
-    """The function `name` of `parts`. `dtypes` are its arguments' and, last, its result's."""
-    builder = _Builder()
-    arguments = tuple(
-        builder.cast(builder.include(*part)[0], dtype)
-        for part, dtype in zip(parts, dtypes, strict=False)
-    )
-    if name == CAST:
-        return builder.finish(arguments)
-    return builder.finish((builder.add(Step(name, dtypes[-1], arguments)),))
+        self.dtypes = tuple([steps[output].dtype for output in outputs])
+        self.dtype = self.dtypes[0]
+        self.cost = sum([cost_of(step.name) for step in steps])
+        self.loads = tuple([step for step in steps if step.name == LOAD])
+        self.widest = max(
+            [each.itemsize for each in (*self.dtypes, *[s.dtype for s in self.loads])]
+        )
+        """The bytes of the largest element that it loads or gives."""
+        self.buffer_dtypes = {step.buffer: step.dtype for step in steps if step.buffer >= 0}
+        self.view_count = 1 + max([step.view for step in steps] + [0])
+        scalars = "".join([word_format(step.dtype) for step in steps if step.name == SCALAR])
+        self.numbers = struct.Struct(f"<{self.view_count}q{scalars}")
+        self.has_folds = any([step.name.startswith(FOLD) for step in steps])  # noqa: C419
+        self.has_rows = any([step.name.startswith(ROW) for step in steps])  # noqa: C419
+        self.is_stencil = self.has_folds or len(self.loads) > len(self.buffer_dtypes) + 1
+        """It reads a buffer at several places, which are probably close to one another."""
+        self.has_two_speeds = any(map(has_two_speeds, steps))
+        self.plans: dict[object, Any] = {}
 
 
-@functools.lru_cache(maxsize=1024)
-def join(*parts: tuple[Formula, Slots]) -> Formula:
-    """One formula with the outputs of all `parts`."""
-    builder = _Builder()
-    return builder.finish(tuple(output for part in parts for output in builder.include(*part)))
+def has_two_speeds(step: Step) -> bool:
+    """See `TWO_SPEED` in `cl/fusion/expression.cl`."""
+    return step.name in ("sin", "cos", "tan") and step.dtype.kind == "f"
 
 
-class _Builder:
-    """Gives equal steps one position, so that a common subexpression is computed once."""
+class Expression:
+    """A formula with all that one launch gives it."""
 
-    def __init__(self) -> None:
-        self._steps: list[Step] = []
-        self._positions: dict[Step, int] = {}
+    __slots__ = ("buffers", "formula", "is_stand_in", "scalars", "views")
 
-    def add(self, step: Step) -> int:
-        if step not in self._positions:
-            self._positions[step] = len(self._steps)
-            self._steps.append(step)
-        return self._positions[step]
+    def __init__(
+        self, formula: Formula, views: list[View], buffers: list[Buffer], scalars: list[Any]
+    ) -> None:
+        self.formula = formula
+        self.views = views
+        """From view 1 on. They are broadcast to the shape of the launch by NumPy's rule."""
+        self.buffers = buffers
+        self.scalars = scalars
+        """Python numbers. A complex scalar is two floats."""
+        self.is_stand_in = False
+        """It runs only until a wider kernel is ready, and so is not worth a build of its own."""
 
-    def cast(self, position: int, dtype: DType) -> int:
-        if self._steps[position].dtype == dtype:
-            return position
-        return self.add(Step(CAST, dtype, (position,)))
 
-    def include(self, formula: Formula, slots: Slots) -> list[int]:
-        moved: list[int] = []
-        for name, dtype, arguments in formula.steps:
-            renumber = slots if name in INPUT_KINDS else moved
-            moved.append(self.add(Step(name, dtype, tuple(renumber[a] for a in arguments))))
-        return [moved[output] for output in formula.outputs]
+_interned = functools.lru_cache(maxsize=4096)(Formula)
 
-    def finish(self, outputs: tuple[int, ...]) -> Formula:
-        return _formula(tuple(self._steps), outputs)
+
+@functools.lru_cache(maxsize=4096)
+def formula_for(key: tuple[Any, ...]) -> Formula:
+    """The formula that `key` lists.
+
+    For each node, the key has its `Function`, the positions of its arguments, then its view and its
+    buffer if it has those. Then come None and the positions of the outputs.
+    """
+    end = key.index(None)
+    nodes: list[tuple[Function, list[int]]] = []
+    for entry in key[:end]:
+        if isinstance(entry, Function):
+            nodes.append((entry, []))
+        else:
+            nodes[-1][1].append(entry)
+    word = 1 + max([n[-1 - f.has_buffer] for f, n in nodes if f.has_view], default=0)
+
+    positions: dict[Step, int] = {}  # Equal steps get one, and so are computed once.
+    moved: list[int] = []
+    for each, numbers in nodes:
+        buffer = numbers.pop() if each.has_buffer else -1
+        view = numbers.pop() if each.has_view else -1
+        arguments = tuple([moved[number] for number in numbers])
+        step = Step(each.name, each.dtype, arguments, view, buffer, word if each.is_scalar else -1)
+        if each.is_scalar:
+            word += 1 + (each.dtype.itemsize > 8)
+        moved.append(positions.setdefault(step, len(positions)))
+    return _interned(tuple(positions), tuple([moved[output] for output in key[end + 1 :]]))
+
+
+@functools.lru_cache(maxsize=256)
+def loading(dtypes: Sequence[DType]) -> Formula:
+    """The formula whose outputs are the elements of one buffer each."""
+    key: list[Any] = []
+    for number, dtype in enumerate(dtypes):
+        key += function(LOAD, dtype), number + 1, number
+    return formula_for((*key, None, *range(len(dtypes))))

@@ -1,122 +1,227 @@
-"""Builds a skeleton from `cl/` around a formula, and binds it to one geometry."""
+"""Finds the kernel for a skeleton, a formula and a geometry, in either tier, and launches it."""
 
 from __future__ import annotations
 
-import functools
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+import struct
+import warnings
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from . import codegen, user_function
+from .._runtime import background, profile
+from .._runtime.records import users_stack_level
+from . import interpreter, tiers
 from .description import Description, Reducing
-from .formula import Formula
-from .geometry import Geometry, geometry_defines
+from .formula import Expression, Formula, loading
+from .geometry import Geometry
+from .variant import Access, Skeleton, Variant
+from .view import View, dense_strides
 
 if TYPE_CHECKING:
-    from .._runtime.context import Context
+    from .._runtime.context import Buffer, Context
     from .._runtime.programs import Kernel
 
-_LARGEST_GROUP = 256
-_FIXED_ARGUMENT_BYTES = 208
-"""Room for a skeleton's own arguments and its fields of `Work`."""
+_LARGE = 0.1
+"""Arrays are large if interpreting them once takes this share of a build's time."""
 
 
-class Variant(NamedTuple):
-    """All that a fused kernel is compiled for. Sizes, offsets and scalar values are not."""
+class Plan:
+    """One variant of a formula's kernel, which is compiled when that pays."""
 
-    file: str
-    name: str
-    formula: Formula
-    roles: tuple[str, ...]
-    rank: int
-    steps: tuple[int | str, ...]
-    index_bits: int
-    options: tuple[tuple[str, object], ...]
+    def __init__(
+        self, context: Context, skeleton: Skeleton, formula: Formula, access: Access
+    ) -> None:
+        self.context = context
+        self.skeleton = skeleton
+        self.formula = formula
+        self.access = access
+        self.kernel: Kernel | None = None
+        self.group_size = 0
+        self.work_in_buffer = self.numbers_in_buffer = False
+        self.work: struct.Struct | None = None
+        self.is_required = False
+        """The interpreter cannot stand in for it."""
+        self.uses = 0
+        self.seconds_lost = 0.0
+        """To the interpreter, by estimate."""
+        self.build: background.Job | None = None
 
-    @classmethod
-    def of(
-        cls,
-        context: Context,
-        file: str,
-        name: str,
-        formula: Formula,
-        roles: tuple[str, ...],
-        geometry: Geometry,
-        options: dict[str, object],
-    ) -> Variant:
-        narrow = not context.capabilities.cpu_kernels and geometry.fits_int32
-        rank, bits = len(geometry.axes), 32 if narrow else 64
-        return cls(file, name, formula, roles, rank, geometry.steps, bits, tuple(options.items()))
+    def is_compiled(self, expression: Expression, count: int) -> bool:
+        """Whether a launch on `count` elements gets the kernel. This may wait for its build."""
+        if self.kernel is None:
+            self._choose_tier(count, expression.is_stand_in)
+        elif tiers.chosen is tiers.NEVER:  # The mode has changed since it was built.
+            return self.is_required
+        return self.kernel is not None
 
-
-class Launch(NamedTuple):
-    """A kernel that lacks only its operands."""
-
-    kernel: Kernel
-    global_size: tuple[int]
-    local_size: tuple[int]
-    work: object
-
-    def run(self, *operands: object) -> None:
-        kernel, global_size, local_size, work = self
-        kernel.launch(global_size, local_size, (work, *operands))
-
-
-def with_largest_group(context: Context, build: Callable[[int], Kernel]) -> tuple[Kernel, int]:
-    """A kernel that is built for a group size, and that size: a power of two."""
-    capabilities = context.capabilities
-    limit = 1 if capabilities.cpu_kernels else min(_LARGEST_GROUP, capabilities.likely_group_size)
-    while True:  # A kernel that needs many registers may allow only a smaller group.
-        size = 1 << (limit.bit_length() - 1)
-        kernel = build(size)
-        limit = kernel.max_group_size
-        if limit >= size:
-            return kernel, size
-
-
-class FusedKernel:
-    def __init__(self, context: Context, variant: Variant) -> None:
-        capabilities = context.capabilities
-        formula = variant.formula
-        self._context = context
-        self._formula = formula
-        self._index_dtype = np.dtype(f"i{variant.index_bits // 8}")
-
-        work_bytes = (variant.rank + 1) * (len(variant.steps) + 3) * self._index_dtype.itemsize
-        other_bytes = 16 * len(formula.inputs) + _FIXED_ARGUMENT_BYTES
-        self._work_in_buffer = work_bytes + other_bytes > capabilities.max_argument_bytes
-
-        files = [*codegen.math_files(formula), variant.file]
-        defines = {
-            **geometry_defines(variant.rank, variant.steps, variant.index_bits),
-            **codegen.expression_defines(formula, variant.roles, capabilities.cpu_kernels),
-            **dict(variant.options),
-            "WORK_IN_BUFFER": self._work_in_buffer,
-        }
-        prelude = user_function.definitions(formula)
-        self._kernel, self.group_size = with_largest_group(
-            context,
-            lambda size: context.kernel(
-                variant.name, files, {**defines, "GROUP_SIZE": size}, prelude=prelude
-            ),
+    def _choose_tier(self, count: int, is_stand_in: bool) -> None:
+        context, formula = self.context, self.formula
+        mode = tiers.mode(context.capabilities)
+        if self.skeleton.needs_compiling or context.capabilities.needs_short_kernels:
+            return self.require()
+        if mode == tiers.NOW:
+            return self._compile()
+        if mode == tiers.NEVER or self._has_failed():
+            return
+        if not interpreter.is_common(formula) or (not self.uses and self._is_stored()):
+            return self._compile()
+        self.uses += 1
+        estimate = tiers.estimate(context.capabilities, len(formula.steps), formula.cost, count)
+        # The host runs ahead of the device, so it must not queue slow launches without a bound.
+        self.seconds_lost += estimate.interpreting
+        must_wait = self.seconds_lost > estimate.build
+        is_wanted = self.uses > tiers.uses_before_build or (
+            estimate.interpreting > _LARGE * estimate.build
         )
+        if self.build is None and (must_wait or (is_wanted and not is_stand_in)):
+            job = background.Job(self._compile_anyway)
+            if must_wait or background.submit(job):
+                self.build = job
+        if must_wait and self.build is not None:
+            self.build.finish()
+            self._has_failed()
 
-    def bind(
+    def _has_failed(self) -> bool:
+        """The warning comes from the user's thread, where their filters and their line apply."""
+        if self.build is None or self.build.error is None:
+            return False
+        if not self.build.is_reported:
+            self.build.is_reported = True
+            warnings.warn(
+                f"An expression stays in the slower interpreter. {self.build.error}",
+                RuntimeWarning,
+                stacklevel=users_stack_level(),
+            )
+        return True
+
+    def _variant(self) -> Variant:
+        return Variant(self.context.capabilities, self.skeleton, self.formula, self.access)
+
+    def _is_stored(self) -> bool:
+        return self._variant().is_stored(self.context)
+
+    def require(self) -> None:
+        """Have the kernel ready on return, and use it in every mode."""
+        self.is_required = True
+        self._compile()
+
+    def _compile(self) -> None:
+        if self.kernel is None and self.build is not None:
+            self.build.finish()
+        if self.kernel is None:
+            self._compile_anyway()
+
+    def _compile_anyway(self) -> None:
+        variant = self._variant()
+        kernel, self.group_size = variant.build(self.context)
+        self.work_in_buffer = variant.work_in_buffer
+        self.numbers_in_buffer = variant.numbers_in_buffer
+        self.kernel = kernel  # Last, since another thread may be looking.
+
+    def launch(
         self,
+        expression: Expression,
         geometry: Geometry,
-        more_fields: Sequence[int],
+        more_fields: list[int],
         groups: int,
+        operands: list[Any],
+        offset: int = 0,
         reducing: Reducing | None = None,
-    ) -> Launch:
-        """`more_fields` are the members of the skeleton's `Work` that follow the geometry."""
-        fields = np.array([*geometry.fields(), *more_fields]).astype(self._index_dtype)
-        work: object = fields.tobytes()
-        if self._work_in_buffer:
-            work = self._context.allocate(fields.nbytes)
-            self._context.upload(work, fields)
-        kernel = self._kernel.described(Description(self._formula, geometry, reducing))
-        return Launch(kernel, (groups * self.group_size,), (self.group_size,), work)
+    ) -> None:
+        """Launch the compiled kernel.
+
+        `more_fields` are the members of the skeleton's `Work` that follow the geometry. `operands`
+        are its own arguments and then the destinations, in which the results start at `offset`.
+        """
+        fields = geometry.fields()
+        fields.extend(more_fields)
+        if self.work is None:
+            self.work = struct.Struct(f"={len(fields)}{'q' if self.access[3] == 64 else 'i'}")
+        work = self.work.pack(*fields)
+        numbers = numbers_of(expression, offset)
+        arguments = [self.context.pass_in_buffer(work) if self.work_in_buffer else work]
+        arguments.extend(operands)
+        arguments.extend(expression.buffers)
+        arguments.append(
+            self.context.pass_in_buffer(numbers) if self.numbers_in_buffer else numbers
+        )
+        kernel = self.kernel
+        assert kernel is not None
+        if profile.active:
+            kernel = kernel.described(Description(expression, geometry, reducing))
+        kernel.launch((groups * self.group_size,), (self.group_size,), arguments)
 
 
-fused_kernel = functools.lru_cache(maxsize=4096)(FusedKernel)
+def numbers_of(expression: Expression, offset: int) -> Any:
+    """The bytes of the device's `Numbers`, for a destination that starts at `offset`."""
+    numbers = [offset]
+    for view in expression.views:
+        numbers.append(view.offset)
+    numbers.extend(expression.scalars)
+    return expression.formula.numbers.pack(*numbers)
+
+
+def plan_for(context: Context, skeleton: Skeleton, formula: Formula, geometry: Geometry) -> Plan:
+    rank, steps = len(geometry.sizes), geometry.steps()
+    parts = [context, skeleton, rank, geometry.fits_int32]
+    parts.extend(geometry.classes)
+    parts.extend(steps)
+    key = tuple(parts)
+    plan: Plan | None = formula.plans.get(key)
+    if plan is None:
+        bits = 32 if geometry.fits_int32 and not context.capabilities.cpu_kernels else 64
+        access = Access(rank, geometry.classes, steps, bits)
+        plan = formula.plans[key] = Plan(context, skeleton, formula, access)
+    return plan
+
+
+class Walk:
+    """An expression that a skeleton reads in a given order, without storing it through a view."""
+
+    __slots__ = ("context", "expression", "geometry", "order", "shape")
+
+    def __init__(
+        self,
+        context: Context,
+        expression: Expression,
+        shape: tuple[int, ...],
+        order: tuple[int, ...],
+    ) -> None:
+        self.context = context
+        self.shape = shape
+        self.order = order
+        self._take(expression)
+
+    def _take(self, expression: Expression) -> None:
+        views = expression.views
+        self.expression = expression
+        # Any view can stand in for the destination.
+        first = views[0] if views else View(self.shape, dense_strides(self.shape, self.order), 0)
+        self.geometry = Geometry(self.shape, self.order, first, views)
+
+    def plan(self, skeleton: Skeleton) -> Plan:
+        """A compiled plan. Until the fused one is ready, the walk reads interpreted copies."""
+        plan = plan_for(self.context, skeleton, self.expression.formula, self.geometry)
+        if (plan.kernel is None or tiers.chosen is tiers.NEVER) and not self._is_fused(plan):
+            self.interpret([])
+            plan = plan_for(self.context, skeleton, self.expression.formula, self.geometry)
+            plan.require()
+        return plan
+
+    def _is_fused(self, plan: Plan) -> bool:
+        formula = self.expression.formula
+        is_plain = formula is loading(formula.dtypes) and self.geometry.strides == [[1]]
+        if is_plain or not self.has_room_for_copies():
+            plan.require()
+        return plan.is_compiled(self.expression, self.geometry.count)
+
+    def has_room_for_copies(self) -> bool:
+        itemsize = sum([dtype.itemsize for dtype in self.expression.formula.dtypes])
+        return self.context.memory.has_ample_room(self.geometry.count * itemsize)
+
+    def interpret(self, stores: list[tuple[Buffer, View]]) -> None:
+        """Put the first outputs in `stores`, and go on with copies of the others."""
+        context, dtypes = self.context, self.expression.formula.dtypes[len(stores) :]
+        view = View(self.shape, dense_strides(self.shape, self.order), 0)
+        buffers = [context.allocate(self.geometry.count * dtype.itemsize) for dtype in dtypes]
+        stores = stores + [(buffer, view) for buffer in buffers]
+        interpreter.run(context, self.expression, self.shape, self.order, stores)
+        self._take(Expression(loading(dtypes), [view] * len(dtypes), buffers, []))

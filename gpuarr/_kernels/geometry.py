@@ -2,109 +2,125 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple, Protocol
+from .view import View
 
-from .codegen import listing
-
+ANY = 2
+"""Stands for every innermost stride but 0 and 1."""
 # Kernels step a little past the last element before they test for the end.
 _INT32_LIMIT = 2**31 - 2**24
 
 
-class View(Protocol):
-    """Elements of a buffer. The numbers count elements."""
+class Geometry:
+    """Views with the same strides form a *class*, for which a kernel works out one position."""
 
-    def __hash__(self) -> int: ...
-    @property
-    def shape(self) -> tuple[int, ...]: ...
-    @property
-    def strides(self) -> tuple[int, ...]: ...
-    @property
-    def offset(self) -> int: ...
+    __slots__ = ("classes", "count", "fits_int32", "sizes", "strides")
 
+    def __init__(
+        self, shape: tuple[int, ...], order: tuple[int, ...], destination: View, views: list[View]
+    ) -> None:
+        """Walk `shape` along the axes in `order`, merging neighbours where all views can."""
+        self._walk(shape, order, destination, views)  # Only a method can have C types.
 
-class Contiguous(NamedTuple):
-    """A whole buffer, as a vector."""
+    def _walk(
+        self, shape: tuple[int, ...], order: tuple[int, ...], destination: View, views: list[View]
+    ) -> None:
+        ndim = len(shape)
+        distinct = [aligned(destination.strides, ndim)]
+        self.classes = [0]
+        """The class of each view. That of the destination is 0."""
+        highest = destination.offset
+        for view in views:
+            self.classes.append(_number_among(distinct, aligned(view.strides, ndim)))
+            highest = max(highest, abs(view.offset))
 
-    shape: tuple[int, ...]
-    strides: tuple[int, ...] = (1,)
-    offset: int = 0
+        self.sizes: list[int] = []
+        """Of the merged axes, outermost first."""
+        self.strides: list[list[int]] = []
+        """For each of those axes, the stride of each class."""
+        self.count = 1
+        for axis in order:
+            size = shape[axis]
+            if size > 1:
+                self.count *= size
+                self._add_axis(size, [each[axis] for each in distinct])
+        if self.count == 1:  # This counts as contiguous, so that it needs no kernel of its own.
+            self._add_axis(1, [1] * len(distinct))
+        self.fits_int32 = max(self.count, highest + self._reach()) < _INT32_LIMIT
 
+    def _add_axis(self, size: int, strides: list[int]) -> None:
+        if self.sizes and _continues(self.strides[-1], strides, size):
+            self.sizes[-1] *= size
+            self.strides[-1] = strides
+        else:
+            self.sizes.append(size)
+            self.strides.append(strides)
 
-class Axis(NamedTuple):
-    size: int
-    strides: tuple[int, ...]
-    """One for each view."""
+    def _reach(self) -> int:
+        """How far any view gets from its first element."""
+        farthest = 0
+        for number in range(len(self.strides[0])):
+            reach = 0
+            for axis in range(len(self.sizes)):
+                size, stride = self.sizes[axis], self.strides[axis][number]
+                reach += (size - 1) * abs(stride)
+            farthest = max(farthest, reach)
+        return farthest
 
+    def insert_axis(self, place: int, size: int, strides: list[int]) -> None:
+        self.sizes.insert(place, size)
+        self.strides.insert(place, strides)
 
-class Geometry(NamedTuple):
-    offsets: tuple[int, ...]
-    axes: tuple[Axis, ...]
-    """Outermost first."""
-
-    @classmethod
-    def of(cls, views: Sequence[View], order: Iterable[int]) -> Geometry:
-        """Walk views of one shape along the axes in `order`, merging neighbours where all can."""
-        axes: list[Axis] = []
-        for position in order:
-            size = views[0].shape[position]
-            if size == 1:
-                continue
-            strides = tuple([view.strides[position] for view in views])
-            if axes and axes[-1].strides == tuple([stride * size for stride in strides]):
-                size *= axes.pop().size
-            axes.append(Axis(size, strides))
-        # A single element counts as contiguous, so that it needs no kernel of its own.
-        axes = axes or [Axis(1, (1,) * len(views))]
-        return cls(tuple([view.offset for view in views]), tuple(axes))
-
-    @classmethod
-    def of_inputs(cls, views: Sequence[View | None], order: Iterable[int], count: int) -> Geometry:
-        """For a kernel that stores through no view. Any other can stand in for the destination."""
-        walked = [view for view in views if view is not None]
-        return (
-            cls.of([walked[0], *walked], order) if walked else cls.of([Contiguous((count,))], [0])
-        )
-
-    @property
-    def count(self) -> int:  # type: ignore[override]
-        return math.prod([axis.size for axis in self.axes])
-
-    @property
-    def steps(self) -> tuple[int | str, ...]:
-        """Each view's innermost stride, as far as a kernel is compiled for it."""
-        return tuple([stride if stride in (0, 1) else "ANY" for stride in self.axes[-1].strides])
-
-    @property
-    def fits_int32(self) -> bool:
-        ends = (
-            offset + sum([(size - 1) * max(strides[view], 0) for size, strides in self.axes])
-            for view, offset in enumerate(self.offsets)
-        )
-        return max(self.count, *ends) < _INT32_LIMIT
+    def steps(self) -> list[int]:
+        """Each class's innermost stride, as far as a kernel is compiled for it."""
+        return [stride if 0 <= stride <= 1 else ANY for stride in self.strides[-1]]
 
     def fields(self) -> list[int]:
         """The members of the device's `Geometry`."""
-        fields = list(self.offsets)
-        for size, strides in self.axes:
-            fields += (*divisor_fields(size), *strides)
+        fields: list[int] = []
+        for axis in range(len(self.sizes)):
+            add_divisor(fields, self.sizes[axis])
+            fields.extend(self.strides[axis])
         return fields
 
 
-def geometry_defines(rank: int, steps: Sequence[int | str], index_bits: int) -> dict[str, object]:
-    return {
-        "RANK": rank,
-        "INDEX_BITS": index_bits,
-        "VIEW_COUNT": len(steps),
-        "VIEWS(X)": listing(enumerate(steps)),
-    }
+def aligned(strides: tuple[int, ...], ndim: int) -> tuple[int, ...]:
+    """The strides of a view that is broadcast to `ndim` axes."""
+    return strides if len(strides) == ndim else (0,) * (ndim - len(strides)) + strides
 
 
-def divisor_fields(divisor: int) -> tuple[int, int, int]:
-    """The members of the device's `Divisor`, by Granlund and Montgomery's method.
+def _number_among(distinct: list[tuple[int, ...]], strides: tuple[int, ...]) -> int:
+    for number in range(len(distinct)):
+        if distinct[number] is strides or distinct[number] == strides:
+            return number
+    distinct.append(strides)
+    return len(distinct) - 1
 
-    Below 2**31, `n // divisor == (mul_hi(n, magic) + n) >> shift`.
+
+def _continues(outer: list[int], inner: list[int], size: int) -> bool:
+    """Whether one step along an outer axis is `size` steps along an inner one, in every class."""
+    for number in range(len(inner)):
+        long_step, short_step = outer[number], inner[number]
+        if long_step != short_step * size:
+            return False
+    return True
+
+
+def add_divisor(fields: list[int], divisor: int) -> None:
+    """Append the members of the device's `Divisor`, by Granlund and Montgomery's method.
+
+    Below 2**31, `n // divisor == (mul_hi(n, magic) + n) >> shift`. Larger ones are not used so.
     """
-    shift = (divisor - 1).bit_length()
-    return divisor, (((1 << shift) - divisor) << 32) // divisor + 1, shift
+    shift, power, magic = 0, 1, 0
+    if divisor <= 0x7FFFFFFF:
+        while power < divisor:
+            shift, power = shift + 1, power * 2
+        magic = (power - divisor) * 0x10000 * 0x10000 // divisor + 1
+    fields.append(divisor)
+    fields.append(magic - 0x10000 * (magic >> 31) * 0x10000)  # The same bits in a signed int.
+    fields.append(shift)
+
+
+def divisor_fields(divisor: int) -> list[int]:
+    fields: list[int] = []
+    add_divisor(fields, divisor)
+    return fields

@@ -6,20 +6,19 @@ A formula's outputs are a value and an index; for a tally, only the index. It is
 from __future__ import annotations
 
 import functools
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from .description import Reducing
 from .formula import Formula
-from .fused import FusedKernel, Launch, Variant, fused_kernel
-from .geometry import Geometry, View
+from .fused import Plan, Walk
 from .scan import CPU_PART, CPU_RUN_LENGTH, gpu_batch
-from .types import ceil_div, code
+from .types import DType, ceil_div, code
+from .variant import Access, Skeleton
 
 if TYPE_CHECKING:
-    from .._runtime.context import Context
+    from .._runtime.context import Buffer
 
 UPDATE_CHUNK = 1024
 _TALLY_SLOTS = 4096
@@ -29,82 +28,85 @@ _LARGEST_TALLY_PART = 1 << 30
 _VALUE_AND_INDEX = ("reduced", "index")
 
 
-class Walk(NamedTuple):
-    """A formula, the views of its inputs, and the elements that they all have."""
+class Compaction:
+    """Two passes over a value and a mask: one counts each part's true elements, one packs them."""
 
-    context: Context
-    formula: Formula
-    views: tuple[View | None, ...]
-    ndim: int
-    size: int
+    def __init__(self, walk: Walk) -> None:
+        self._walk = walk
+        self._plan, self._depth = _prepare(walk, "compact", _VALUE_AND_INDEX)
+        self.parts = ceil_div(walk.geometry.count, self._depth)
+
+    def count(self, counts: Buffer) -> None:
+        _launch(self._plan, self._walk, self._depth, [np.int32(True), counts, counts])
+
+    def pack(self, ends: Buffer, results: Buffer) -> None:
+        """`ends` is the running sum of the counts."""
+        _launch(self._plan, self._walk, self._depth, [np.int32(False), ends, results])
 
 
-@functools.lru_cache(maxsize=1024)
-def plan_compaction(walk: Walk) -> tuple[Launch, int]:
-    """The launch for both passes, and its number of parts."""
-    kernel, geometry, depth = _prepare(walk, "compact", _VALUE_AND_INDEX)
-    return _bind(kernel, geometry, depth, "compact"), ceil_div(walk.size, depth)
-
-
-@functools.lru_cache(maxsize=1024)
-def plan_scatter(walk: Walk, in_order: bool = False, keeps_largest: bool = False) -> Launch:
+def scatter(walk: Walk, results: Buffer, in_order: bool, keeps_largest: bool) -> None:
     """`in_order` is for the CPU kernels alone, and `keeps_largest` for the others."""
-    options = {"KEEPS_LARGEST": keeps_largest}
-    kernel, geometry, depth = _prepare(walk, "scatter", _VALUE_AND_INDEX, options)
-    written = walk.size * walk.formula.dtype.itemsize
-    return _bind(kernel, geometry, walk.size if in_order else depth, "scatter", written)
+    plan, depth = _prepare(walk, "scatter", _VALUE_AND_INDEX, ("KEEPS_LARGEST", keeps_largest))
+    count = walk.geometry.count
+    _launch(
+        plan, walk, count if in_order else depth, [results], count * plan.formula.dtype.itemsize
+    )
 
 
-@functools.lru_cache(maxsize=1024)
-def plan_tally(walk: Walk, bins: int) -> tuple[Launch, np.int64, np.int32]:
-    """The launch, and its first two arguments."""
-    capabilities = walk.context.capabilities
-    kernel, geometry, least = _prepare(walk, "tally", ("index",), {"SLOTS": _TALLY_SLOTS})
-    spread = min((_TALLY_SLOTS // bins).bit_length() - 1, 2 if capabilities.cpu_kernels else 5)
-    if capabilities.cpu_kernels and spread < 0:
-        depth = walk.size
+def tally(walk: Walk, counts: Buffer, bins: int) -> None:
+    device, count = walk.context.capabilities, walk.geometry.count
+    plan, least = _prepare(walk, "tally", ("index",), ("SLOTS", _TALLY_SLOTS))
+    spread = min((_TALLY_SLOTS // bins).bit_length() - 1, 2 if device.cpu_kernels else 5)
+    if device.cpu_kernels and spread < 0:
+        depth = count
     else:
-        parts = capabilities.compute_units * _TALLY_PARTS_PER_UNIT
-        depth = min(_LARGEST_TALLY_PART, ceil_div(walk.size, parts * least) * least)
-    return _bind(kernel, geometry, depth, "tally", 8 * bins), np.int64(bins), np.int32(spread)
+        parts = device.compute_units * _TALLY_PARTS_PER_UNIT
+        depth = min(_LARGEST_TALLY_PART, ceil_div(count, parts * least) * least)
+    _launch(plan, walk, depth, [np.int64(bins), np.int32(spread), counts], 8 * bins)
 
 
-@functools.lru_cache(maxsize=1024)
-def plan_update(walk: Walk, has_totals: bool) -> Launch:
-    """See `cl/indexing/update.cl`. The formula's one output is the new value."""
-    context, formula = walk.context, walk.formula
+def update(walk: Walk, buffers: list[Buffer], total_dtype: DType | None) -> None:
+    """See `cl/indexing/update.cl`. The formula's one output is the new value.
+
+    `buffers` are the offsets, the totals if those have a dtype, and the destination.
+    """
+    plan, count = walk.plan(_update_skeleton(total_dtype)), walk.geometry.count
+    depth = count if walk.context.capabilities.cpu_kernels else plan.group_size
+    _launch(plan, walk, depth, buffers, count * plan.formula.dtype.itemsize, "at")
+
+
+@functools.cache
+def _update_skeleton(total_dtype: DType | None) -> Skeleton:
     options: dict[str, object] = {}
-    if has_totals:
-        options = {"CHUNK": UPDATE_CHUNK, "OPERAND": code(formula.inputs[1].dtype)}
-    kernel, geometry = _build(walk, "indexing/update.cl", "update", ("stored",), options)
-    depth = walk.size if context.capabilities.cpu_kernels else kernel.group_size
-    return _bind(kernel, geometry, depth, "at", walk.size * formula.dtype.itemsize)
+    if total_dtype is not None:
+        options = {"CHUNK": UPDATE_CHUNK, "OPERAND": code(total_dtype)}
+    return Skeleton("indexing/update.cl", "update", ("stored",), options, needs_compiling=True)
 
 
 def _prepare(
-    walk: Walk, name: str, roles: tuple[str, ...], options: Mapping[str, int] | None = None
-) -> tuple[FusedKernel, Geometry, int]:
+    walk: Walk, name: str, roles: tuple[str, ...], *defines: tuple[str, int]
+) -> tuple[Plan, int]:
     """The device's form of a skeleton, and the usual number of elements in a part."""
-    if walk.context.capabilities.cpu_kernels:
-        defines: dict[str, object] = {**(options or {}), "RUN_LENGTH": CPU_RUN_LENGTH}
-        return *_build(walk, f"indexing/{name}_cpu.cl", name, roles, defines), CPU_PART
-    batch = gpu_batch(walk.formula)
-    defines = {**(options or {}), "BATCH": batch}
-    kernel, geometry = _build(walk, f"indexing/{name}_gpu.cl", name, roles, defines)
-    return kernel, geometry, kernel.group_size * batch
+    for_cpu = walk.context.capabilities.cpu_kernels
+    plan = walk.plan(_skeleton(name, roles, for_cpu, defines))
+    return plan, CPU_PART if for_cpu else plan.group_size * gpu_batch(plan.formula)
 
 
-def _build(
-    walk: Walk, file: str, name: str, roles: tuple[str, ...], options: dict[str, object]
-) -> tuple[FusedKernel, Geometry]:
-    geometry = Geometry.of_inputs(walk.views, range(walk.ndim), walk.size)
-    variant = Variant.of(walk.context, file, name, walk.formula, roles, geometry, options)
-    return fused_kernel(walk.context, variant), geometry
+@functools.cache
+def _skeleton(
+    name: str, roles: tuple[str, ...], for_cpu: bool, defines: tuple[tuple[str, int], ...]
+) -> Skeleton:
+    def options(formula: Formula, access: Access) -> dict[str, object]:
+        sizes = {"RUN_LENGTH": CPU_RUN_LENGTH} if for_cpu else {"BATCH": gpu_batch(formula)}
+        return {**dict(defines), **sizes}
+
+    return Skeleton(f"indexing/{name}_{'cpu' if for_cpu else 'gpu'}.cl", name, roles, options)
 
 
-def _bind(
-    kernel: FusedKernel, geometry: Geometry, depth: int, label: str, written: int = 0
-) -> Launch:
-    count = geometry.count
-    description = Reducing(label, False, False, written)
-    return kernel.bind(geometry, (count, depth), ceil_div(count, depth), description)
+def _launch(
+    plan: Plan, walk: Walk, depth: int, operands: list[Any], written: int = 0, label: str = ""
+) -> None:
+    count = walk.geometry.count
+    described = Reducing(label or plan.skeleton.name, False, False, written)
+    groups = ceil_div(count, depth)
+    plan.launch(walk.expression, walk.geometry, [count, depth], groups, operands, 0, described)

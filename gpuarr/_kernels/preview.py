@@ -1,65 +1,64 @@
-"""What a launch would be, found by planning it for a stand-in that builds nothing."""
+"""What the launch of an elementwise formula would be. Nothing is built."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import TYPE_CHECKING, NamedTuple
 
 from .._runtime import sources
-from . import elementwise
-from .formula import Formula
-from .geometry import View
+from . import elementwise, fused, interpreter, rows, tiers
+from .description import Description
+from .formula import Expression
+from .geometry import Geometry
+from .variant import Variant, usual_group_size
+from .view import View
 
 if TYPE_CHECKING:
-    from .._runtime.capabilities import Capabilities
     from .._runtime.context import Context
-    from .._runtime.programs import Describe
 
 
 class Preview(NamedTuple):
     items: int
     group_size: int
     bytes_moved: int
+    tier: str
     source: str
 
 
-class _Unbuilt:
-    """Stands in for both a context and the kernel that it would build."""
-
-    def __init__(self, capabilities: Capabilities) -> None:
-        self.capabilities = capabilities
-        self.max_group_size = capabilities.max_group_size
-
-    def kernel(
-        self, name: str, files: Sequence[str], defines: Mapping[str, object], prelude: str
-    ) -> _Unbuilt:
-        self.files, self.prelude = files, prelude
-        self.defines = {**sources.device_defines(self.capabilities), **defines}
-        return self
-
-    def described(self, describe: Describe) -> _Unbuilt:
-        self.describe = describe
-        return self
-
-    def allocate(self, size: int) -> None:
-        pass
-
-    def upload(self, buffer: None, host: object) -> None:
-        pass
-
-
 def preview(
-    capabilities: Capabilities,
-    formula: Formula,
+    context: Context,
+    expression: Expression,
+    row_length: int,
     destination: View,
-    views: tuple[View | None, ...],
-    inputs: Sequence[object],
+    order: tuple[int, ...],
     *,
     full: bool,
 ) -> Preview:
-    """Of `inputs`, only the identity matters. Unless `full`, the source leaves includes as such."""
-    unbuilt = _Unbuilt(capabilities)
-    launch = elementwise.plan(cast("Context", unbuilt), formula, destination, views)
-    source = (sources.assemble if full else sources.outline)(unbuilt.files, unbuilt.defines)
-    _, bytes_moved = unbuilt.describe(inputs)
-    return Preview(*launch.global_size, *launch.local_size, bytes_moved, unbuilt.prelude + source)
+    """Of the buffers, only the identity matters. Unless `full`, includes are left as such."""
+    device, formula = context.capabilities, expression.formula
+    group_size = usual_group_size(device)
+    if row_length:
+        skeleton, geometry = rows.arrange(device, expression, row_length, destination, order, 1)
+        groups = rows.add_fields([], device, geometry, row_length, destination, group_size)
+    else:
+        geometry = Geometry(destination.shape, order, destination, expression.views)
+        skeleton = elementwise.choose_skeleton(context, expression, geometry, [None])
+        groups = elementwise.add_fields([], skeleton, expression, geometry, destination, group_size)
+    plan = fused.plan_for(context, skeleton, formula, geometry)
+    variant = Variant(device, skeleton, formula, plan.access)
+    defines = {**sources.device_defines(device), **variant.defines(group_size)}
+    source = variant.prelude + (sources.assemble if full else sources.outline)(
+        variant.files, defines
+    )
+
+    mode = tiers.mode(device)
+    if plan.kernel is not None or (mode != tiers.NEVER and variant.is_stored(context)):
+        tier = "Its kernel is compiled."
+    elif mode == tiers.NOW or (mode == tiers.AUTO and not interpreter.is_common(formula)):
+        tier = "Its kernel would be compiled first."
+    elif plan.build is not None and plan.build.error is None:
+        tier = "Its kernel is being compiled, and the interpreter would run it meanwhile."
+    else:
+        tier = "Its kernel is not compiled. The interpreter would run it, unless waiting is faster."
+    return Preview(
+        groups * group_size, group_size, Description(expression, geometry)()[1], tier, source
+    )

@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from . import formula as formulas
+from .._runtime import profile
+from . import fused
+from . import geometry as geometries
 from .description import Reducing
-from .formula import LOAD, Formula
-from .fused import Launch, Variant, fused_kernel
-from .geometry import Contiguous, Geometry, View, divisor_fields
-from .types import DType, ceil_div, code, value_dtype
+from .formula import Expression, Formula, loading
+from .fused import Plan, Walk
+from .geometry import Geometry
+from .types import DType, code, value_dtype
+from .variant import Access, Skeleton
+from .view import View
 
 if TYPE_CHECKING:
     from .._runtime.context import Buffer, Context
@@ -22,137 +25,174 @@ if TYPE_CHECKING:
 _MAX_DEPTH = 128
 """No accumulator adds more terms than this in a row, which keeps float32 sums accurate."""
 _CPU_LANES = 1024
-_CPU_REDUCED_LANES = 256
+CPU_REDUCED_LANES = 256
 _GPU_GROUPS = 8192
 """Enough groups to hide the last, partly filled wave, and few enough for a quick second pass."""
 
 
-class Box(NamedTuple):
-    outer: int
-    reduced: int
-    inner: int
+class Box:
+    """Three counts: before, along and after the reduced axes, in the order of memory."""
+
+    __slots__ = ("inner", "outer", "reduced")
+
+    def __init__(self, outer: int, reduced: int, inner: int) -> None:
+        self.outer = outer
+        self.reduced = reduced
+        self.inner = inner
+
+    def count(self) -> int:
+        return self.outer * self.reduced * self.inner
 
 
-class Reduction(NamedTuple):
-    function: str
-    """What merges two values; with `finds_index`, the comparison that a better value wins."""
-    finds_index: bool
-    size: Box
-    order: tuple[int, ...]
-    """The axes of the views that make up `size`, outermost first."""
+class Reduction:
+    """What is reduced and how, without any size."""
+
+    def __init__(self, function: str, dtype: DType, finds_index: bool, for_cpu: bool) -> None:
+        self.function = function
+        """What merges two values; with `finds_index`, the comparison that a better value wins."""
+        self.finds_index = finds_index
+        self.for_cpu = for_cpu
+        self.identity = identity(function, dtype)
+        self.dtypes = (dtype, np.dtype(np.int64)) if finds_index else (dtype,)
+        self.itemsize = dtype.itemsize
+        self.partials = loading(self.dtypes)
+        """What a later pass reduces."""
+        file = "reduction/cpu.cl" if for_cpu else "reduction/gpu.cl"
+        roles = ("reduced", "index") if finds_index else ("reduced",)
+        self.skeleton = Skeleton(file, "reduce", roles, self._options)
+        self.storing_skeleton = Skeleton(file, "reduce", ("stored", *roles), self._options)
+
+    def _options(self, formula: Formula, access: Access) -> dict[str, object]:
+        merge = f"{self.function}_{code(self.dtypes[0])}"
+        options: dict[str, object] = {"BEATS" if self.finds_index else "COMBINE": merge}
+        return options | ({"LANES": _CPU_LANES} if self.for_cpu else {"UNROLL": _unroll(formula)})
 
 
-class _Pass(NamedTuple):
-    launch: Launch
-    identity: np.generic
-    result_bytes: tuple[int, ...]
-    """Of the values and, if there are any, the indices."""
+reduction_by = functools.cache(Reduction)
 
 
-def run(
-    context: Context,
-    reduction: Reduction,
-    formula: Formula,
-    arguments: Sequence[object],
-    views: tuple[View | None, ...],
-    stored: View | None = None,
-) -> Buffer:
+def run(reduction: Reduction, walk: Walk, size: Box) -> Buffer:
     """Return a new buffer of the (outer, inner) results: values, or indices if it finds those.
 
-    The formula's outputs are the value to store, if `stored` is given; the value to reduce; and
-    its index, if one is to be found. `arguments` starts with the buffer for `stored`.
+    The formula's outputs are the value to reduce, and its index if one is to be found.
     """
-    for launch, neutral, result_bytes in _plan(context, reduction, formula, views, stored):
-        results = [context.allocate(size) for size in result_bytes]
-        launch.run(neutral, *results, *arguments)
-        arguments = results
-    return arguments[-1]
+    plan = walk.plan(reduction.skeleton)
+    return _passes(reduction, plan, walk.expression, walk.geometry, size, [], 0)
 
 
-@functools.lru_cache(maxsize=1024)
-def _plan(
-    context: Context,
+def run_and_store(
+    reduction: Reduction, walk: Walk, size: Box, buffer: Buffer, stored: View
+) -> Buffer:
+    """As `run`, for a formula with a first output that goes to the `stored` view of `buffer`."""
+    expression = walk.expression
+    geometry = Geometry(walk.shape, walk.order, stored, expression.views)
+    plan = fused.plan_for(walk.context, reduction.storing_skeleton, expression.formula, geometry)
+    if plan.kernel is None and not walk.has_room_for_copies():
+        plan.require()
+    if plan.is_compiled(expression, geometry.count):
+        return _passes(reduction, plan, expression, geometry, size, [buffer], stored.offset)
+    walk.interpret([(buffer, stored)])
+    return run(reduction, walk, size)
+
+
+def _passes(
     reduction: Reduction,
-    formula: Formula,
-    views: tuple[View | None, ...],
-    stored: View | None,
-) -> tuple[_Pass, ...]:
-    size = reduction.size
-    if stored is None:
-        geometry = Geometry.of_inputs(views, reduction.order, math.prod(size))
-    else:
-        geometry = Geometry.of([stored, *filter(None, views)], reduction.order)
+    plan: Plan,
+    expression: Expression,
+    geometry: Geometry,
+    size: Box,
+    destinations: list[Buffer],
+    offset: int,
+) -> Buffer:
+    context: Context = plan.context
+    merges_parts = False
+    while True:
+        if reduction.for_cpu:
+            lanes = _cpu_lanes(size)
+            depth = _MAX_DEPTH
+        else:
+            lanes = _gpu_lanes(size, plan.group_size)
+            depth = _gpu_depth(size, lanes, plan.group_size, reduction.itemsize)
+        groups = Box(
+            _ceil_div(size.outer, lanes.outer),
+            _ceil_div(size.reduced, lanes.reduced * depth),
+            _ceil_div(size.inner, lanes.inner),
+        )
+        fields = [size.outer, size.reduced, size.inner, lanes.outer, lanes.reduced, lanes.inner]
+        geometries.add_divisor(fields, lanes.reduced)
+        geometries.add_divisor(fields, lanes.inner)
+        geometries.add_divisor(fields, groups.reduced)
+        geometries.add_divisor(fields, groups.inner)
+        fields.append(depth)
 
-    roles = ("stored",) * (stored is not None) + ("reduced",) + ("index",) * reduction.finds_index
-    dtypes = [formula.steps[output].dtype for output in formula.outputs[stored is not None :]]
-    function = f"{reduction.function}_{code(dtypes[0])}"
-    options: dict[str, object] = {"BEATS" if reduction.finds_index else "COMBINE": function}
-    for_cpu = context.capabilities.cpu_kernels
-    if for_cpu:
-        file, options["LANES"] = "reduction/cpu.cl", _CPU_LANES
-    else:
-        file, options["UNROLL"] = "reduction/gpu.cl", _unroll(formula)
-    variant = Variant.of(context, file, "reduce", formula, roles, geometry, options)
-    kernel = fused_kernel(context, variant)
+        size = Box(size.outer, groups.reduced, size.inner)
+        count = size.count()
+        results: list[Any] = [context.allocate(count * reduction.itemsize)]
+        if reduction.finds_index:
+            results.append(context.allocate(count * 8))
+        reducing = None
+        if profile.active:
+            written = count * (reduction.itemsize + 8 * reduction.finds_index)
+            reducing = Reducing(reduction.function, bool(destinations), merges_parts, written)
+        operands = [reduction.identity, *results, *destinations]
+        plan.launch(expression, geometry, fields, groups.count(), operands, offset, reducing)
+        if size.reduced == 1:
+            return results[-1]
 
-    if for_cpu:
-        lanes, depth = _cpu_lanes(size)
-    else:
-        lanes, depth = _gpu_lanes(size, kernel.group_size, dtypes[0].itemsize)
-    groups = Box(
-        ceil_div(size.outer, lanes.outer),
-        ceil_div(size.reduced, lanes.reduced * depth),
-        ceil_div(size.inner, lanes.inner),
-    )
-    partials = size._replace(reduced=groups.reduced)
-    numbering = [field for count in (*lanes[1:], *groups[1:]) for field in divisor_fields(count)]
-    result_bytes = tuple(math.prod(partials) * dtype.itemsize for dtype in dtypes)
-    merges_parts = isinstance(views[0], Contiguous)
-    reducing = Reducing(reduction.function, stored is not None, merges_parts, sum(result_bytes))
-    this = _Pass(
-        kernel.bind(geometry, (*size, *lanes, *numbering, depth), math.prod(groups), reducing),
-        identity(reduction.function, dtypes[0]),
-        result_bytes,
-    )
-    if partials.reduced == 1:
-        return (this,)
-    loads = formulas.join(*((formulas.leaf(LOAD, d), (slot,)) for slot, d in enumerate(dtypes)))
-    flat = (Contiguous((math.prod(partials),)),) * len(dtypes)
-    return (this, *_plan(context, reduction._replace(size=partials, order=(0,)), loads, flat, None))
+        flat = View((count,), (1,), 0)
+        expression = Expression(reduction.partials, [flat] * len(results), results, [])
+        geometry = Geometry(flat.shape, (0,), flat, expression.views)
+        plan = fused.plan_for(context, reduction.skeleton, reduction.partials, geometry)
+        if plan.kernel is None:
+            plan.require()
+        destinations, offset, merges_parts = [], 0, True
+
+
+def _ceil_div(numerator: int, denominator: int) -> int:
+    return (numerator + denominator - 1) // denominator
 
 
 def _unroll(formula: Formula) -> int:
-    loaded = sum(step.dtype.itemsize for step in formula.inputs if step.name == LOAD)
+    loaded = sum([step.dtype.itemsize for step in formula.loads])
     if loaded <= 8 and len(formula.steps) <= 16:
         return 16 if loaded <= 4 else 8
-    return 4 if loaded <= 32 else 2
+    return 1 if formula.cost > 200 else 4 if loaded <= 32 else 2
 
 
-def _cpu_lanes(size: Box) -> tuple[Box, int]:
-    """Lanes whose box is a range of consecutive elements, and the depth."""
+def _cpu_lanes(size: Box) -> Box:
+    """Lanes whose box is a range of consecutive elements."""
     slab = size.reduced * size.inner
-    if slab <= _CPU_REDUCED_LANES:
-        return Box(_CPU_LANES // slab, size.reduced, size.inner), 1
-    if size.inner <= _CPU_REDUCED_LANES:
-        return Box(1, _CPU_REDUCED_LANES // size.inner, size.inner), _MAX_DEPTH
-    return Box(1, 1, min(size.inner, _CPU_LANES)), _MAX_DEPTH
+    if slab <= CPU_REDUCED_LANES:
+        return Box(_CPU_LANES // slab, size.reduced, size.inner)
+    if size.inner <= CPU_REDUCED_LANES:
+        return Box(1, CPU_REDUCED_LANES // size.inner, size.inner)
+    return Box(1, 1, min(size.inner, _CPU_LANES))
 
 
-def _gpu_lanes(size: Box, group_size: int, itemsize: int) -> tuple[Box, int]:
-    """Lanes that read neighbouring elements and have a few each, and the depth."""
-    least_inner = min(size.inner if size.inner <= 64 else 32, group_size)
-    reduced = max(1, min(size.reduced // 8, group_size // least_inner))
+def gpu_row_lanes(length: int, group_size: int) -> int:
+    """How many items share a contiguous row: a power of two, so that none of a group is idle."""
+    lanes = 1
+    while 2 * lanes <= min(length // 8, group_size):
+        lanes *= 2
+    return lanes
+
+
+def _gpu_lanes(size: Box, group_size: int) -> Box:
+    """Lanes that read neighbouring elements and have a few each."""
     if size.inner == 1:
-        reduced = 1 << (reduced.bit_length() - 1)  # Leaves no item of the group idle.
+        reduced = gpu_row_lanes(size.reduced, group_size)
+    else:
+        least_inner = min(size.inner if size.inner <= 64 else 32, group_size)
+        reduced = max(1, min(size.reduced // 8, group_size // least_inner))
     inner = min(size.inner, group_size // reduced)
-    lanes = Box(group_size // (reduced * inner), reduced, inner)
+    return Box(group_size // (reduced * inner), reduced, inner)
 
-    whole, least_depth = ceil_div(size.reduced, reduced), 32 if itemsize <= 4 else 16
-    depth = min(
-        _MAX_DEPTH, max(least_depth, math.prod(size) // (group_size * _GPU_GROUPS) // 16 * 16)
-    )
+
+def _gpu_depth(size: Box, lanes: Box, group_size: int, itemsize: int) -> int:
+    whole, least = _ceil_div(size.reduced, lanes.reduced), 32 if itemsize <= 4 else 16
+    depth = min(_MAX_DEPTH, max(least, size.count() // (group_size * _GPU_GROUPS) // 16 * 16))
     # A somewhat longer walk is cheaper than another pass.
-    return lanes, whole if whole <= max(depth, _MAX_DEPTH // 2) else depth
+    return whole if whole <= max(depth, _MAX_DEPTH // 2) else depth
 
 
 def identity(function: str, dtype: DType) -> np.generic:

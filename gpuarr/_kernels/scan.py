@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import functools
-import math
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from . import formula as formulas
 from .description import Reducing
-from .formula import LOAD, Formula
-from .fused import Launch, Variant, fused_kernel
-from .geometry import Contiguous, Geometry, View, divisor_fields
+from .formula import Expression, Formula, loading
+from .fused import Walk
+from .geometry import add_divisor
 from .reduction import Box
-from .types import ceil_div, code
+from .types import DType, ceil_div, code
+from .variant import Access, Skeleton
+from .view import View
 
 if TYPE_CHECKING:
     from .._runtime.context import Buffer, Context
@@ -32,73 +31,30 @@ _GPU_SHORT_ROW_BYTES = 1 << 14
 class Scan(NamedTuple):
     function: str
     size: Box
-    order: tuple[int, ...]
-    """The axes of the views that make up `size`, outermost first."""
     gap: int = 0
     """Results to leave unset at the start of each scan."""
     in_sequence: bool = False
     """Combine the elements strictly one after another, however slow that is."""
 
 
-def run(
-    context: Context,
-    scan: Scan,
-    formula: Formula,
-    arguments: Sequence[object],
-    views: tuple[View | None, ...],
-) -> Buffer:
-    """Return a new buffer with the inclusive scan, in the order of `scan.size`."""
-    find_totals, finish, totals = _plan(context, scan, formula, views)
-    outer, length, inner = scan.size
-    itemsize = formula.dtype.itemsize
-    results = carries = context.allocate(outer * (length + scan.gap) * inner * itemsize)
-    if find_totals is not None:
-        carries = context.allocate(math.prod(totals) * itemsize)
-        find_totals.run(carries, carries, *arguments)
-        load, flat = formulas.leaf(LOAD, formula.dtype), Contiguous((math.prod(totals),))
-        carries = run(context, Scan(scan.function, totals, (0,)), load, [carries], (flat,))
-    finish.run(carries, results, *arguments)
-    return results
-
-
-def gpu_batch(formula: Formula) -> int:
-    """How many elements an item of a GPU takes at once: about 64 bytes of each array."""
-    moved = [formula.dtype, *(step.dtype for step in formula.inputs if step.name == LOAD)]
-    widest = max(4, *(dtype.itemsize for dtype in moved))
-    return min(64 // widest, 16 if len(formula.steps) <= 16 else 4)
-
-
-@functools.lru_cache(maxsize=1024)
-def _plan(
-    context: Context, scan: Scan, formula: Formula, views: tuple[View | None, ...]
-) -> tuple[Launch | None, Launch, Box]:
-    """The launch that finds the parts' totals, the one that scans, and the shape of the totals."""
-    size, batch = scan.size, gpu_batch(formula)
-    outer, length, inner = size
-    skeleton, room = (
-        _skeleton(context, scan),
-        _GPU_SHORT_ROW_BYTES // max(4, formula.dtype.itemsize),
-    )
-    options: dict[str, object] = {"COMBINE": f"{scan.function}_{code(formula.dtype)}"}
-    options |= (
-        {"RUN_LENGTH": CPU_RUN_LENGTH} if skeleton == "cpu" else {"BATCH": batch, "ROOM": room}
-    )
-    geometry = Geometry.of_inputs(views, scan.order, math.prod(size))
-    file = f"scan/{skeleton}.cl"
-    kernel = fused_kernel(
-        context, Variant.of(context, file, "scan", formula, ("reduced",), geometry, options)
-    )
+def run(scan: Scan, walk: Walk) -> Buffer:
+    """Return a new buffer with the inclusive scan, in the order of the walk."""
+    context, size, dtype = walk.context, scan.size, walk.expression.formula.dtype
+    outer, length, inner = size.outer, size.reduced, size.inner
+    kind = _kind(context, scan)
+    plan = walk.plan(_skeleton(kind, scan.function))
+    batch = gpu_batch(plan.formula)
 
     across, depth, scans_each = 1, length, 1
-    if skeleton == "cpu":
+    if kind == "cpu":
         across, depth = ceil_div(inner, CPU_RUN_LENGTH), _cpu_depth(size)
         scans_each = max(1, CPU_PART // (length * inner))
-    elif skeleton == "gpu_columns":
-        across, depth = inner, max(_GPU_LEAST_DEPTH, ceil_div(math.prod(size), _GPU_ITEMS))
-    elif skeleton == "gpu_rows":
-        depth = kernel.group_size * batch
+    elif kind == "gpu_columns":
+        across, depth = inner, max(_GPU_LEAST_DEPTH, ceil_div(size.count(), _GPU_ITEMS))
+    elif kind == "gpu_rows":
+        depth = plan.group_size * batch
     else:
-        scans_each = room // (length | 1)
+        scans_each = _room(dtype) // (length | 1)
     depth = length if scan.in_sequence else min(depth, length)
     if (turns := context.capabilities.most_loop_turns) and depth > turns * batch:
         raise ValueError(
@@ -107,20 +63,55 @@ def _plan(
         )
     totals = Box(outer, ceil_div(length, depth) - 1, inner)
 
-    def bind(only_totals: bool) -> Launch:
+    def launch(only_totals: bool, carries: Buffer, results: Buffer) -> None:
         parts = totals.reduced + (not only_totals)
-        numbering = [field for count in (parts, across, length) for field in divisor_fields(count)]
-        fields = (*size, depth, totals.reduced, scan.gap, only_totals, *numbering, scans_each)
+        fields = [outer, length, inner, depth, totals.reduced, scan.gap, only_totals]
+        for count in (parts, across, length):
+            add_divisor(fields, count)
+        fields.append(scans_each)
         walkers = ceil_div(outer, scans_each) * parts * across
-        groups = ceil_div(walkers, kernel.group_size if skeleton == "gpu_columns" else 1)
-        written = math.prod(totals if only_totals else size) * formula.dtype.itemsize
+        groups = ceil_div(walkers, plan.group_size if kind == "gpu_columns" else 1)
+        written = (totals if only_totals else size).count() * dtype.itemsize
         label = f"{'totals' if only_totals else 'scan'} by {scan.function}"
-        return kernel.bind(geometry, fields, groups, Reducing(label, False, False, written))
+        described = Reducing(label, False, False, written)
+        plan.launch(
+            walk.expression, walk.geometry, fields, groups, [carries, results], 0, described
+        )
 
-    return bind(True) if totals.reduced else None, bind(False), totals
+    results = carries = context.allocate(outer * (length + scan.gap) * inner * dtype.itemsize)
+    if totals.reduced:
+        carries = context.allocate(totals.count() * dtype.itemsize)
+        launch(True, carries, carries)
+        flat = View((totals.count(),), (1,), 0)
+        loads = Expression(loading((dtype,)), [flat], [carries], [])
+        carries = run(Scan(scan.function, totals), Walk(context, loads, flat.shape, (0,)))
+    launch(False, carries, results)
+    return results
 
 
-def _skeleton(context: Context, scan: Scan) -> str:
+def gpu_batch(formula: Formula) -> int:
+    """How many elements an item of a GPU takes at once: about 64 bytes of each array."""
+    moved = [formula.dtype, *(step.dtype for step in formula.loads)]
+    widest = max(4, *(dtype.itemsize for dtype in moved))
+    return min(64 // widest, 16 if len(formula.steps) <= 16 else 4)
+
+
+def _room(dtype: DType) -> int:
+    return _GPU_SHORT_ROW_BYTES // max(4, dtype.itemsize)
+
+
+@functools.cache
+def _skeleton(kind: str, function: str) -> Skeleton:
+    def options(formula: Formula, access: Access) -> dict[str, object]:
+        combine = {"COMBINE": f"{function}_{code(formula.dtype)}"}
+        if kind == "cpu":
+            return {**combine, "RUN_LENGTH": CPU_RUN_LENGTH}
+        return {**combine, "BATCH": gpu_batch(formula), "ROOM": _room(formula.dtype)}
+
+    return Skeleton(f"scan/{kind}.cl", "scan", ("reduced",), options)
+
+
+def _kind(context: Context, scan: Scan) -> str:
     if context.capabilities.cpu_kernels:
         return "cpu"
     if scan.size.inner > 1 or scan.in_sequence:

@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from . import scan, watchdog
-from .formula import LOAD, leaf
-from .fused import with_largest_group
-from .geometry import Contiguous
+from .formula import Expression, loading
+from .fused import Walk
 from .reduction import Box
 from .types import DType, ceil_div
+from .variant import with_largest_group
+from .view import View
 
 if TYPE_CHECKING:
     from .._runtime.context import Buffer, Context
@@ -113,9 +114,9 @@ def _sort_long_rows(
     last = last._replace(tile=tile, tiles=ceil_div(request.length, tile))
     between = last._replace(stores_values=True, index_bytes=index_bytes * request.wants_indices)
     groups = request.rows * last.tiles
-    over_tiles = scan.Scan("add", Box(request.rows, last.tiles, _DIGITS), (0,))
-    load_count = leaf(LOAD, np.dtype(f"u{index_bytes}"))
-    every_count = Contiguous((groups * _DIGITS,))
+    over_tiles = scan.Scan("add", Box(request.rows, last.tiles, _DIGITS))
+    load_count = loading((np.dtype(f"u{index_bytes}"),))
+    every_count = View((groups * _DIGITS,), (1,), 0)
 
     places = source  # The first pass does not read it.
     for byte in range(itemsize):
@@ -125,7 +126,8 @@ def _sort_long_rows(
         counts = context.allocate(groups * _DIGITS * index_bytes)
         count.run(groups, work, source, counts)
         if work.tiles > 1:
-            counts = scan.run(context, over_tiles, load_count, [counts], (every_count,))
+            loads = Expression(load_count, [every_count], [counts], [])
+            counts = scan.run(over_tiles, Walk(context, loads, every_count.shape, (0,)))
         results = _allocate(context, work, itemsize)
         scatter.run(groups, work, source, places, counts, *results)
         source, places = results

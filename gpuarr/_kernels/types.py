@@ -28,6 +28,15 @@ def _half_as_float(value: Any) -> np.generic:
     return np.float32(np.float16(value))
 
 
+def word_format(dtype: DType) -> str:
+    """For `struct`: a scalar as one or two 64-bit words; see `cl/fusion/numbers.cl`."""
+    if dtype.kind == "f":
+        return "d" if dtype.itemsize == 8 else "f4x"
+    if dtype.kind == "c":
+        return "dd" if dtype.itemsize == 16 else "ff"
+    return "Q" if dtype.kind == "u" else "q"
+
+
 def ceil_div(numerator: int, denominator: int) -> int:
     return -(-numerator // denominator)
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 import functools
 import hashlib
 import string
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from .._runtime import sources
 from .._runtime.signature import c_name
 from .._runtime.user_source import UserSource, mark
-from .formula import Formula, Step
+from .formula import Step
 from .types import DType, code, value_dtype
 
 if TYPE_CHECKING:
@@ -47,22 +47,24 @@ class UserFunction(str):
         return f"{{{text if len(text) <= _LABEL_LENGTH else text[:_LABEL_LENGTH] + '...'}}}"
 
 
-def call(step: Step, formula: Formula, arguments: str) -> str:
+def call(step: Step, dtypes: Sequence[DType], arguments: str) -> str:
     """The code for the step's value."""
-    value = f"{_name(step, _argument_dtypes(step, formula))}({arguments})"
+    value = f"{_name(step, dtypes)}({arguments})"
     return f"round_f16({value})" if value_dtype(step.dtype) != step.dtype else value
 
 
-def definitions(formula: Formula) -> str:
-    """The source of the user's functions in a formula. It must come first in the program."""
-    steps = (step for step in formula.steps if isinstance(step.name, UserFunction))
-    return "".join(dict.fromkeys(_definition(s, _argument_dtypes(s, formula)) for s in steps))
+def definitions(steps: Iterable[tuple[Step, Sequence[DType]]]) -> str:
+    """The source of the user's functions among steps that come with their arguments' dtypes.
+
+    It must come first in the program.
+    """
+    ours = (each for each in steps if isinstance(each[0].name, UserFunction))
+    return "".join(dict.fromkeys(_definition(*each) for each in ours))
 
 
-def check_result(context: Context, formula: Formula) -> None:
-    """Build the function that gives a formula's result, alone. Raises `BuildError`."""
-    step = formula.steps[formula.outputs[0]]
-    _build_trial(context, step._replace(arguments=()), _argument_dtypes(step, formula))
+def check_builds(context: Context, name: str, dtypes: tuple[DType, ...], result: DType) -> None:
+    """Build one function alone, for arguments of those dtypes. Raises `BuildError`."""
+    _build_trial(context, Step(name, result, ()), dtypes)
 
 
 @functools.lru_cache(maxsize=1024)
@@ -88,10 +90,6 @@ def _definition(step: Step, dtypes: Sequence[DType], trial_mark: str = "") -> st
         body=trial_mark + function.body,
         last_resort="" if trial_mark else _LAST_RESORT[step.dtype.kind in "fc"],
     )
-
-
-def _argument_dtypes(step: Step, formula: Formula) -> tuple[DType, ...]:
-    return tuple(formula.steps[position].dtype for position in step.arguments)
 
 
 def _name(step: Step, dtypes: Sequence[DType]) -> str:

@@ -15,6 +15,7 @@ from .._core.array import Array
 from .._core.evaluation import materialise
 from .._core.node import Node, load
 from .._core.operations import read
+from .._core.overlap import overlap
 from .._core.write import resident, writing
 
 if TYPE_CHECKING:
@@ -98,4 +99,4 @@ def _starts_in_c_order(layout: layouts.Layout) -> bool:
 
 
 def _overlap(a: Array, b: Array) -> bool:
-    return are_views(a, b) and layouts.overlap(layout_of(a), layout_of(b))
+    return are_views(a, b) and overlap(layout_of(a), layout_of(b))

@@ -23,7 +23,7 @@ from .._runtime.signature import SCALAR_TYPES
 from .source_text import without_comments
 
 if TYPE_CHECKING:
-    from .._kernels.formula import Formula
+    from .._core.node import Node
     from .._runtime.context import Context
 
 _TYPES: dict[str, DType | None] = {
@@ -83,19 +83,19 @@ class _Function:
         with context.lock:
             shape = None if target is None else target.shape
             node, layout = express(context, self._operation, operands, shape)
-            self._check_builds(context, node.form.formula)
+            self._check_builds(context, node)
             if target is None:
                 return deferred(context, node, layout, WRITABLE if layout.shape else SCALAR)
             check_cast(layout.dtype, target.dtype, f"the result of {self._text}")
             write(target, node)
         return target
 
-    def _check_builds(self, context: Context, formula: Formula) -> None:
+    def _check_builds(self, context: Context, node: Node) -> None:
         """Report bad code now. Otherwise the error would come from some later, unrelated call."""
+        given = tuple([argument.dtype for argument in node.arguments])
         try:
-            user_function.check_result(context, formula)
+            user_function.check_builds(context, node.function.name, given, node.dtype)
         except BuildError as error:
-            given = (formula.steps[n].dtype for n in formula.steps[formula.outputs[0]].arguments)
             log = str(error).partition("\n")[2]
             raise BuildError(
                 f"Could not build {self._text} for {', '.join(map(str, given))} on "

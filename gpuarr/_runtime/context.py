@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import atexit
+import collections
 import functools
 import threading
 import time
@@ -16,10 +17,11 @@ from numpy.typing import NDArray
 
 from . import fork, pinned, profile, settings, sources
 from .capabilities import Capabilities
+from .drivers import pyopencl_private
 from .errors import translate
 from .memory import Memory
 from .owner import Buffer as Buffer
-from .programs import BinaryEdit, Kernel, build_kernel
+from .programs import BinaryEdit, Kernel, build_kernel, is_on_disk
 from .records import RecordKind
 from .stopwatch import Stopwatch
 
@@ -44,10 +46,14 @@ class Context:
         self.device = device
         """The public `Device` that this context belongs to."""
         self.lock = threading.RLock()
-        self.pending: dict[weakref.ref[Any], None] = {}
-        """The live recipes, oldest first. Reference counting removes those that nobody wants."""
-        self.discard_pending = functools.partial(functools.reduce, self.pending.pop, (None,))
-        """`pending.pop(key, None)` with no Python code, in which Ctrl-C could be lost."""
+        self.pending: list[weakref.ref[Any]] = []
+        """The newest recipes, some of which have died or run; see `_core/readers.py`."""
+        self.listed: list[weakref.ref[Any]] = []
+        """The older ones, which the Blocks that they read know of."""
+        self.pending_limit = 0
+        """With more entries than this in both, the dead ones are dropped."""
+        self.direct: Any = None
+        """Launches and reads without pyopencl, if the core is compiled."""
         self.small_readers: list[weakref.ref[Any]] = []
         """Recipes that are much smaller than a Block that they read."""
         self.exposed: dict[int, weakref.ref[Any]] = {}
@@ -63,15 +69,17 @@ class Context:
                 if queue is None
                 else cl.CommandQueue.from_int_ptr(queue.int_ptr)
             )
-            self._last_event: Any = cl.enqueue_marker(self.queue)
+            self._checkpoint: Any = cl.enqueue_marker(self.queue)
         except cl.Error as error:
             raise self.translate(error) from None
         self.memory = Memory(self)
         self.allocate, self.check_size = self.memory.allocate, self.memory.check_size
         self._kernels: dict[tuple[str, str], Kernel] = {}
         self._needs_flush = not capabilities.starts_without_flush
-        self._checkpoint = self._last_event
-        self._until_checkpoint = _QUEUE_DEPTH
+        self.until_checkpoint = _QUEUE_DEPTH
+        self.direct = pyopencl_private.direct_queue(self.queue)
+        self._writes: collections.deque[Any] = collections.deque(maxlen=4 * _QUEUE_DEPTH)
+        """The events of `pass_in_buffer`. Each keeps its bytes, and waits when it is dropped."""
         by_queue[self.queue.int_ptr] = self
         if settings.is_on(settings.CHECKING):
             atexit.register(self.finish)  # The simulator runs a kernel only when it is waited for.
@@ -90,16 +98,38 @@ class Context:
         """The kernel `name` of the program made of `prelude`, `defines` and `files` from `cl/`.
 
         `edit` changes the compiler's output before it is cached and loaded. Assembling the source
-        takes far longer than a launch, so callers keep the kernel.
+        takes far longer than a launch, so callers keep the kernel. This takes no lock, so that a
+        build in the background holds up nothing.
         """
+        source = self._source(files, defines, prelude)
+        kernel = self._kernels.get((name, source))
+        if kernel is None:
+            kernel = self._kernels[name, source] = build_kernel(self, name, source, edit)
+            for oldest in list(self._kernels)[:-_MAX_KERNELS]:
+                self._kernels.pop(oldest, None)
+        return kernel
+
+    def has_kernel(
+        self, name: str, files: Sequence[str], defines: Mapping[str, object], prelude: str
+    ) -> bool:
+        """Whether `kernel` would answer without the compiler."""
+        source = self._source(files, defines, prelude)
+        return (name, source) in self._kernels or is_on_disk(self, source)
+
+    def _source(self, files: Sequence[str], defines: Mapping[str, object], prelude: str) -> str:
         about_device = sources.device_defines(self.capabilities)
-        source = prelude + sources.assemble(files, {**about_device, **defines})
-        with self.lock:
-            if (name, source) not in self._kernels:
-                if len(self._kernels) >= _MAX_KERNELS:
-                    del self._kernels[next(iter(self._kernels))]
-                self._kernels[name, source] = build_kernel(self, name, source, edit)
-            return self._kernels[name, source]
+        return prelude + sources.assemble(files, {**about_device, **defines})
+
+    def pass_in_buffer(self, data: bytes) -> Buffer:
+        """A buffer with bytes that are too many for a kernel's arguments. This does not wait."""
+        buffer = self.allocate(1 << (len(data) - 1).bit_length())
+        try:
+            self._writes.append(cl.enqueue_copy(self.queue, buffer, data, is_blocking=False))
+        except cl.Error as error:
+            if self.memory.gives_way(error):
+                return self.pass_in_buffer(data)
+            raise self.translate(error) from None
+        return buffer
 
     def allocate_pinned(self, size: int) -> pinned.Bytes:
         self.memory.check_pinned(size)
@@ -120,6 +150,9 @@ class Context:
         if not host.size:
             return
         start = None
+        is_plain_read = not to_device and host.nbytes < pinned.STAGE_FROM and not profile.active
+        if is_plain_read and self.direct and self.direct.read(host, buffer.int_ptr, offset):
+            return
         try:
             if profile.active:
                 self._drain()  # Earlier kernels are no part of this transfer's time.
@@ -165,28 +198,34 @@ class Context:
     def stopwatch(self) -> Stopwatch:
         return Stopwatch(self.queue, self._drain, self.capabilities.has_event_times)
 
-    def enqueued(self, event: Any) -> None:
-        """Note a launch. The caller holds the lock."""
-        self._last_event = event
-        self._until_checkpoint -= 1
-        if self._until_checkpoint <= 0:  # An interrupt can make it skip zero.
-            earlier, self._checkpoint = self._checkpoint, event
-            self._until_checkpoint = _QUEUE_DEPTH
-            self.wait(earlier)
+    def checkpoint(self) -> None:
+        """Wait for the launches before the previous checkpoint. The caller holds the lock."""
+        earlier, self._checkpoint = self._checkpoint, self.mark()
+        self.until_checkpoint = _QUEUE_DEPTH
+        self.wait(earlier)
 
-    def flush(self) -> Any:
-        """Start everything enqueued so far, and return the event of its end."""
+    def flush(self) -> None:
+        """Start everything enqueued so far."""
         if self._needs_flush:
             try:
                 self.queue.flush()
             except cl.Error as error:
                 raise self.translate(error) from None
-        return self._last_event
+
+    def mark(self) -> Any:
+        """As `flush`, and return the event of the end of that work. Launches have no events."""
+        try:
+            event = cl.enqueue_marker(self.queue)
+        except cl.Error as error:
+            raise self.translate(error) from None
+        self.flush()
+        return event
 
     def finish(self) -> None:
-        self.wait(self.flush())  # Reports a kernel that failed.
+        if self._needs_flush:  # These drivers report a kernel that failed only through an event.
+            self.wait(self.mark())
         try:
-            self._drain()  # Code that shares the queue may have added to it.
+            self._drain()
         except cl.Error as error:
             raise self.translate(error) from None
 

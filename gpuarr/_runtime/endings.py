@@ -11,7 +11,7 @@ import os
 import threading
 from typing import Any
 
-from . import fork
+from . import background, fork
 from .context import Context, by_queue
 from .drivers import pocl_folder
 
@@ -39,6 +39,7 @@ class _Closed:
 
 
 def shut_down() -> None:
+    background.shut_down()
     for context in list(by_queue.values()):
         closed: Any = _Closed()
         lock, context.lock = context.lock, closed
@@ -49,7 +50,7 @@ def shut_down() -> None:
 
 def _drain(context: Context) -> None:
     with contextlib.suppress(RuntimeError, MemoryError):  # Whoever reads a result will hear.
-        context.wait(context.flush())
+        context.wait(context.mark())
 
 
 def _before_fork() -> None:

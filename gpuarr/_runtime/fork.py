@@ -21,8 +21,8 @@ _ADVICE = (
     "or fork before gpuarr is first used."
 )
 _CALLS_THE_DRIVER = (
-    *("handle", "cl_context", "queue", "stopwatch", "kernel", "allocate_pinned"),
-    *("upload", "download", "flush", "finish", "wait", "is_done"),
+    *("handle", "cl_context", "queue", "stopwatch", "kernel", "has_kernel", "allocate_pinned"),
+    *("pass_in_buffer", "upload", "download", "flush", "mark", "finish", "wait", "is_done"),
 )
 """The members of `Context` that call the driver, and so must raise in a forked child."""
 
@@ -81,6 +81,9 @@ class _NoMemory:
     def could_hold(self, size: int) -> bool:
         return True
 
+    def unpooled_buffers(self) -> list[object]:
+        return []
+
     def __getattr__(self, name: str) -> Callable[..., NoReturn]:
         return refuse
 
@@ -91,6 +94,10 @@ def cut_off(context: Any) -> None:
     Unpickling an array must still work: a pool hangs if a worker fails to read its task.
     """
     leak(vars(context).copy())
+    leak([reference() for reference in context.exposed.values()])
+    if hasattr(context, "memory"):  # A pooled buffer only goes back to its pool when it dies.
+        leak(context.memory.unpooled_buffers())
+    context.direct = None
     context.lock = threading.RLock()
     context.memory = _NoMemory()
     context.allocate, context.check_size = refuse, context.memory.check_size

@@ -93,6 +93,13 @@ class Memory:
         """Whether there would be room for `size` bytes if nothing else were in use."""
         return size <= self._device.max_buffer and size <= self._limit
 
+    def has_ample_room(self, size: int) -> bool:
+        """Whether a temporary of `size` bytes, which could be done without, would do no harm."""
+        return size <= min(self._device.max_buffer, max(0, self._limit - self._held) // 4)
+
+    def unpooled_buffers(self) -> list[Buffer]:
+        return list(self._unpooled)
+
     def use(self) -> MemoryUse:
         with self._context.lock:
             pooled = self._recount()

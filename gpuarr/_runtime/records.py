@@ -25,10 +25,16 @@ class Line(NamedTuple):
 
 def users_line() -> Line:
     """The line that called gpuarr."""
-    frame = sys._getframe(1)
-    while frame.f_back and frame.f_globals.get("__name__", "").partition(".")[0] in _NOT_THE_USERS:
-        frame = frame.f_back
+    frame = sys._getframe(users_stack_level() - 1)
     return Line(frame.f_code.co_filename, frame.f_lineno)
+
+
+def users_stack_level() -> int:
+    """The `stacklevel` with which the caller's warning names the line that called gpuarr."""
+    frame, level = sys._getframe(1), 1
+    while frame.f_back and frame.f_globals.get("__name__", "").partition(".")[0] in _NOT_THE_USERS:
+        frame, level = frame.f_back, level + 1
+    return level
 
 
 class Record(NamedTuple):

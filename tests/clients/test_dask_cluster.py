@@ -15,6 +15,7 @@ from client_checks import assert_close
 from distributed import Client, Event, LocalCluster, wait
 
 import gpuarr as ga
+from gpuarr._core.readers import pending_blocks
 from gpuarr._interop.dask.cluster import _default_specs, choose_place
 from gpuarr.dask import DevicePlugin, local_cluster
 
@@ -135,7 +136,9 @@ def test_chunks_travel_with_their_order_and_stay_on_the_host_until_used(client, 
 def test_a_finished_task_leaves_no_recipe(client):
     x = uniform(1000, chunks=250).persist()
     wait(x)
-    assert set(client.run(lambda: len(ga.current_device()._context.pending)).values()) == {0}
+    assert set(client.run(lambda: len(pending_blocks(ga.current_device()._context))).values()) == {
+        0
+    }
 
 
 def test_a_chunk_beyond_the_limit_fails_the_task_that_must_store_it(client):

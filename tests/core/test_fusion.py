@@ -8,8 +8,10 @@ from checks import assert_like_numpy, assert_same, by_precision, fitted, new_pro
 
 import gpuarr as ga
 from gpuarr._core import evaluation
-from gpuarr._core.node import MAX_STEPS
+from gpuarr._core.readers import pending_blocks
 from gpuarr._diagnostics.bench.workloads import jacobi_step, smooth_step
+
+pytestmark = pytest.mark.usefixtures("compiled")
 
 JACOBI = 0.5, 0.25, -2.0, 0.8
 
@@ -126,8 +128,7 @@ def test_a_long_chain_is_cut_into_repeating_kernels():
     with ga.profile() as p:
         assert_like_numpy(program)
     assert new_programs(p) <= 4
-    # A cut runs the expression so far and, while it is still alive, the previous `x`.
-    assert p.launches <= 2 * (4 * 2000 // MAX_STEPS)
+    assert p.launches <= 2000 // 15
 
 
 def test_coupled_variables_are_cut_into_repeating_kernels():
@@ -145,7 +146,7 @@ def test_coupled_variables_are_cut_into_repeating_kernels():
 def test_live_recipes_are_bounded():
     x = resident(np.zeros(3, np.float32))
     kept = [x + value for value in range(1000)]
-    assert len(x.device._context.pending) <= evaluation.MAX_PENDING
+    assert len(pending_blocks(x.device._context)) <= evaluation.MAX_PENDING
     assert [float(each[0]) for each in kept] == list(range(1000))
 
 

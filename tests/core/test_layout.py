@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from gpuarr._core import layout as layouts
-from gpuarr._core.basic_index import basic_index
+from gpuarr._core.basic_index import basic_index, gives_scalar
+from gpuarr._core.overlap import may_overlap
 
 BASE = np.arange(4 * 6 * 5).reshape(4, 6, 5)
 WHOLE = layouts.dense(BASE.shape, BASE.dtype)
@@ -31,7 +32,7 @@ def random_key(rng):
 def random_views(rng, count):
     while count:
         try:
-            layout, _ = basic_index(WHOLE, random_key(rng))
+            layout = basic_index(WHOLE, random_key(rng))
         except IndexError:
             continue
         count -= 1
@@ -47,8 +48,8 @@ def test_basic_index_matches_numpy(rng):
             with pytest.raises(IndexError):
                 basic_index(WHOLE, key)
             continue
-        layout, is_scalar = basic_index(WHOLE, key)
-        assert is_scalar == np.isscalar(expected)
+        layout = basic_index(WHOLE, key)
+        assert gives_scalar(layout, key) == np.isscalar(expected)
         np.testing.assert_array_equal(shown(layout), expected, strict=True)
 
 
@@ -72,7 +73,7 @@ def test_overlap_is_never_missed(rng):
     views = list(random_views(rng, 150))
     for a in views:
         for b in views:
-            assert layouts.may_overlap(a, b) or not np.shares_memory(shown(a), shown(b))
+            assert may_overlap(a, b) or not np.shares_memory(shown(a), shown(b))
 
 
 def test_density_matches_numpy_s_flags(rng):

@@ -20,10 +20,11 @@ from caches import bounded_caches
 
 import gpuarr as ga
 from gpuarr._core import evaluation
-from gpuarr._core.storage import pending_blocks
+from gpuarr._core.readers import pending_blocks
 from gpuarr._core.write import writing
 from gpuarr._kernels import watchdog
 from gpuarr._offload import regions
+from gpuarr._runtime import compiled
 from gpuarr._runtime.programs import Kernel
 
 PACKAGE = str(Path(ga.__file__).parent)
@@ -369,7 +370,8 @@ def test_any_allocation_may_run_every_recipe(scenario):
 
 @pytest.mark.parametrize("scenario", SCENARIOS)
 def test_ctrl_c_at_each_line(scenario):
-    assert survives(scenario, interrupt) > 20
+    steps = survives(scenario, interrupt)
+    assert steps > 20 or compiled.problem is None  # Compiled code has no lines to stop at.
 
 
 @pytest.mark.slow

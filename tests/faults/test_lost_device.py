@@ -69,11 +69,18 @@ def test_every_entry(device, dead, monkeypatch, entry):
         program.twice(x, global_size=4)
         device.release_pool()
         with monkeypatch.context() as patch:
-            for name in ("enqueue_copy", "enqueue_map_buffer", "Buffer", "Kernel"):
+            for name in (
+                "enqueue_copy",
+                "enqueue_marker",
+                "enqueue_map_buffer",
+                "Buffer",
+                "Kernel",
+            ):
                 patch.setattr(cl, name, dead)
             for name in ("enqueue_nd_range_kernel", "_Program"):
                 patch.setattr(cl._cl, name, dead)
-            patch.setattr(context, "_last_event", dead)
+            patch.setattr(context, "direct", None)  # It leaves a failed call to pyopencl.
+            patch.setattr(context, "_drain", dead)
             if entry == "allocation":
                 patch.setattr(memory, "MemoryPool", lambda *arguments: EmptyPool(dead))
                 patch.setattr(context.memory, "_pools", {})
@@ -90,7 +97,8 @@ class EmptyPool:
         self.allocate = allocate
 
 
-def test_questions_about_a_kernel(device, dead):
+def test_questions_about_a_kernel(device, dead, monkeypatch):
+    monkeypatch.setattr(device._context, "direct", None)
     kernel = programs.Kernel(device._context, dead, "lost")
     with pytest.raises(ga.DeviceLostError):
         kernel.max_group_size  # noqa: B018
@@ -108,7 +116,7 @@ def test_a_build_that_fails_for_the_loss_is_not_blamed_on_the_source(device, dea
     monkeypatch.setattr(cl._cl, "_Program", lambda *arguments: Unbuildable)
     with pytest.raises(ga.BuildError):
         programs.compile_program(device._context, "twice", SOURCE, [])
-    monkeypatch.setattr(device._context, "_last_event", Failed)
+    monkeypatch.setattr(cl, "enqueue_marker", lambda queue: Failed)
     with pytest.raises(ga.DeviceLostError):
         programs.compile_program(device._context, "twice", SOURCE, [])
 

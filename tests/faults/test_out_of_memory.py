@@ -9,9 +9,10 @@ import pytest
 from checks import assert_same
 
 import gpuarr as ga
-from gpuarr._core.evaluation import MAX_PENDING
-from gpuarr._kernels.elementwise import plan
+from gpuarr._core.readers import MAX_PENDING
 from gpuarr._runtime import pinned
+
+pytestmark = pytest.mark.usefixtures("compiled")  # The interpreter takes some memory of its own.
 
 LENGTH = 1 << 14
 UNIT = 4 * LENGTH
@@ -161,11 +162,10 @@ def test_a_command_that_finds_no_memory_is_tried_again(device, monkeypatch, comm
     total = a + a
     ga.empty(100, np.uint8)
     with monkeypatch.context() as patch:
+        patch.setattr(device._context, "direct", None)  # It leaves a failed call to pyopencl.
         if command == "launch":
-            node, layout, _ = total._storage.block.recipe
-            kernel = plan(device._context, node.form.formula, layout, node.form.views).kernel
             ga.evaluate(a + a)
-            patch.setattr(kernel, "_handle", short_of_memory(kernel._handle))
+            patch.setattr(cl.Kernel, "__call__", short_of_memory(cl.Kernel.__call__))
         else:
             patch.setattr(cl, "enqueue_copy", short_of_memory(cl.enqueue_copy))
         with contextlib.nullcontext() if is_cured else pytest.raises(ga.OutOfMemoryError):
@@ -257,4 +257,4 @@ def test_a_refused_recipe_does_not_block_a_buffer_that_was_handed_out(device):
 def test_a_chain_on_a_huge_recipe_ends_in_the_error(huge):
     a, recipe, _, obstacle = huge
     with pytest.raises(ga.OutOfMemoryError, match=obstacle):
-        sum([a] * 200, recipe)
+        sum([a] * 2000, recipe)

@@ -146,10 +146,10 @@ def test_slices_change_no_bit_of_a_product(masked, allowance, rng, a, b):
     a, b = (rng.standard_normal(shape, np.float32) for shape in (a, b))
     with masked(**SLOW | {"compute_units": 8}):
         with ga.profile() as whole:
-            expected = np.asarray(ga.asarray(a) @ ga.asarray(b))
+            expected = np.asarray(ga.gemm(a, b))
         allowance(200_000)
         with ga.profile() as sliced:
-            assert_same(ga.asarray(a) @ ga.asarray(b), expected)
+            assert_same(ga.gemm(a, b), expected)
     assert sliced.launches > whole.launches
     np.testing.assert_allclose(expected, a @ b, atol=1e-4)
 

@@ -43,6 +43,7 @@ def test_the_result_is_on_the_device(name):
     assert_same(CALLS[name](ga.array(GRID)), CALLS[name](GRID))
 
 
+@pytest.mark.usefixtures("compiled")
 def test_nothing_is_downloaded():
     x = resident(GRID)
     with ga.profile() as profile:

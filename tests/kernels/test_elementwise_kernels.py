@@ -7,7 +7,7 @@ from checks import assert_same
 import gpuarr as ga
 from gpuarr._kernels import copy_outside, geometry
 
-pytestmark = pytest.mark.usefixtures("each_kernel_family")
+pytestmark = pytest.mark.usefixtures("each_kernel_family", "compiled")
 
 
 def numbers(*shape, dtype=np.float32):

@@ -38,6 +38,7 @@ def test_the_totals_of_parts_are_cut_into_parts(masked, rng):
         assert_same(ga.cumsum(data, 0), data.cumsum(0))
 
 
+@pytest.mark.usefixtures("compiled")
 def test_a_scan_takes_in_its_operand(each_kernel_family, rng):
     data = rng.integers(0, 9, (40, 31)).astype(np.float32)
     x = ga.asarray(data)

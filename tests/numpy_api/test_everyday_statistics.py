@@ -115,10 +115,11 @@ def test_nan_positions():
         ga.nanargmax(HOLES, 1)
 
 
+@pytest.mark.usefixtures("compiled")
 def test_nansum_is_one_pass():
     x = resident(HOLES)
     with ga.profile() as profile:
-        ga.nansum(x, 1)
+        ga.evaluate(ga.nansum(x, 1))
     assert (profile.launches, profile.downloads) == (1, 0)
 
 

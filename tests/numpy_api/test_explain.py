@@ -18,10 +18,11 @@ def test_it_shows_steps_inputs_bytes_and_source_without_running(each_kernel_fami
     assert counts.launches == counts.uploads == counts.downloads == new_programs(counts) == 0
     for part in ("= cbrt(v0)", "scalar 2.5", "400 bytes to upload", "move 796 bytes", "__kernel"):
         assert part in text
-    assert "cbrt_f32(v0)" in text
+    assert "cbrt_f32(in->input0)" in text
     assert ga.explain(y) == text
 
 
+@pytest.mark.usefixtures("compiled")
 def test_the_full_source_is_what_gets_built(masked, monkeypatch):
     built = []
     build = context.build_kernel

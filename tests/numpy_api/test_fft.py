@@ -7,6 +7,7 @@ import pytest
 from checks import assert_like_numpy, assert_same, resident
 
 import gpuarr as ga
+from gpuarr._core.readers import pending_blocks
 from gpuarr._kernels.fft import tables
 from gpuarr._numpy.fft import along_axis as fourier_axis
 
@@ -215,7 +216,7 @@ def test_what_is_kept_gives_way_when_memory_runs_out(rng, masked):
     with masked(name="A device whose memory only this test uses") as device:
         data = signal(rng, "fft", (3, 1009))
         compare("fft", data)
-        assert not device._context.pending
+        assert not pending_blocks(device._context)
         assert device.memory().used > data[0].nbytes
         device.set_memory_limit(1 << 20)
         assert ga.empty(1 << 20, np.uint8).nbytes == device.memory().peak

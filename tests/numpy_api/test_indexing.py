@@ -153,6 +153,7 @@ def test_values_of_the_wrong_shape_are_refused():
     assert_same(x, DATA)
 
 
+@pytest.mark.usefixtures("compiled")
 def test_the_check_shares_the_kernel_of_the_gather(rng):
     data, indices = DATA.ravel(), rng.integers(-60, 60, 200)
     x, i = resident(data), resident(indices)

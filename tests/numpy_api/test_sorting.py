@@ -15,8 +15,8 @@ SHAPES = [(1, 1), (700, 3), (40, 32), (130, 33), (3, 2048), (2, 2049), (2, 4096)
 
 UNDER_OCLGRIND = """
 import numpy as np, gpuarr as ga
-from gpuarr._kernels import fused, sort
-fused._LARGEST_GROUP = 32
+from gpuarr._kernels import sort, variant
+variant._LARGEST_GROUP = 32
 sort._index_bytes = lambda length: 8
 for dtype in (np.float16, np.int64):
     for shape in ((5, 7), (3, 70), (2, 600)):

@@ -120,6 +120,7 @@ def test_the_same_bits_on_every_run(rng):
     assert len({float(x.sum()) for _ in range(20)}) == 1
 
 
+@pytest.mark.usefixtures("compiled")
 def test_the_operand_is_fused_and_nothing_is_downloaded():
     x = resident(np.arange(100, dtype=np.float32))
     with ga.profile() as p:

@@ -8,6 +8,7 @@ import pytest
 from checks import assert_like_numpy, assert_same, available
 
 import gpuarr as ga
+from gpuarr._core.node import in_order
 
 ARRAYS = [np.ones(2, code) for code in "?bhilBHILefdFD"]
 NUMBERS = [True, 3, 3.5, 1j, np.int8(3), np.uint64(3), np.float32(3), np.array(3.0)]
@@ -56,7 +57,7 @@ def test_python_scalars_are_weak():
 
 def test_no_double_reaches_a_float32_kernel():
     node = (0.3 - ga.asarray(FLOATS) * 1.5)._storage.block.recipe[0]
-    assert {step.dtype for step in node.form.formula.steps} == {np.dtype(np.float32)}
+    assert {each.dtype for each in in_order([node])} == {np.dtype(np.float32)}
 
 
 def test_comparisons_take_any_python_integer():

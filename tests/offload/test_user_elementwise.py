@@ -72,7 +72,7 @@ def test_every_path_must_return():
 
 
 def test_a_missing_return_that_the_compiler_overlooks_gives_nan(monkeypatch):
-    monkeypatch.setattr("gpuarr._kernels.user_function.check_result", lambda *arguments: None)
+    monkeypatch.setattr("gpuarr._kernels.user_function.check_builds", lambda *arguments: None)
     assert_same(ga.elementwise("x", "if (x > 2) return x;")(X), np.where(X > 2, X, np.nan))
 
 

@@ -38,6 +38,7 @@ def hints(p):
     return [" ".join(each.split()) for each in str(p).split("hint: ")[1:]]
 
 
+@pytest.mark.usefixtures("compiled")
 def test_a_row_has_the_line_that_needed_the_result(x):
     with ga.profile() as p:
         for _ in range(3):
@@ -94,6 +95,7 @@ def test_the_table_fits_100_columns():
         (lambda x: x.max(), "max", 4004),
     ],
 )
+@pytest.mark.usefixtures("compiled")
 def test_fused_kernels_say_what_they_compute_and_move(x, work, label, nbytes):
     with ga.profile() as p:
         ga.evaluate(work(x))
@@ -106,6 +108,7 @@ def test_a_matrix_product_counts_its_operands_and_result(x):
     assert [each.nbytes for each in p._of("launch")] == [(24 + 9 + 24) * 4]
 
 
+@pytest.mark.usefixtures("compiled")
 def test_a_jacobi_step_passes_over_three_arrays(each_kernel_family, rng):
     u, f = (resident(each) for each in rng.random((2, 300, 320), np.float32))
     with ga.profile() as p:
@@ -172,6 +175,7 @@ def test_a_region_of_many_arrays_is_not_a_loop():
     assert (p.uploads, p.downloads, hints(p)) == (12, 12, [])
 
 
+@pytest.mark.usefixtures("compiled")
 def test_the_chrome_trace(x, tmp_path):
     with ga.profile() as p:
         line = here() + 1
@@ -215,4 +219,6 @@ def test_an_unchanged_script_is_profiled_or_traced(tmp_path, table, log):
     assert child.stdout == "[2.0, 3.0]\n"
     logged = re.findall(r"^gpuarr: script.py:2: (upload|launch sqrt|download),", child.stderr, re.M)
     assert logged == (["upload", "launch sqrt", "download"] if log != "off" else [])
-    assert bool(re.search(r"^sqrt +script.py:2 +1 ", child.stderr, re.M)) == (table != "0")
+    assert bool(re.search(r"^sqrt( \(interpreted\))? +script.py:2 +1 ", child.stderr, re.M)) == (
+        table != "0"
+    )

@@ -27,6 +27,8 @@ GROUPS: dict[str, list[Callable[[Trial], None]]] = {
         elementwise.transposed,
         elementwise.many_arguments,
         elementwise.overlapping_writes,
+        elementwise.periodic,
+        elementwise.interpreted,
         elementwise.integers,
         elementwise.float16,
         elementwise.casts,
@@ -42,6 +44,7 @@ GROUPS: dict[str, list[Callable[[Trial], None]]] = {
     "reduction": [
         reductions.sums,
         reductions.along_axes,
+        reductions.within_rows,
         reductions.places_of_extremes,
         reductions.other_dtypes,
         reductions.products_in_order,

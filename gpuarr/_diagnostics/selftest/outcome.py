@@ -10,6 +10,7 @@ import numpy as np
 
 import gpuarr as ga
 
+from ..._kernels import tiers
 from .catalogue import Check
 from .trial import Finding, Skipped, Trial
 
@@ -32,7 +33,7 @@ class Outcome(NamedTuple):
 def run_check(check: Check, is_brief: bool = False) -> Outcome:
     trial = Trial(is_brief)
     try:
-        with np.errstate(all="ignore"):
+        with np.errstate(all="ignore"), tiers.using(tiers.NOW):
             check.function(trial)
         ga.synchronize()
     except Skipped as reason:

@@ -6,6 +6,7 @@ from typing import Any
 
 from ..._core.access import block_of
 from ..._core.array import Array
+from ..._core.readers import inputs_of
 
 
 def register(sizeof: Any) -> None:
@@ -17,8 +18,4 @@ def size_of(chunk: Array) -> int:
     """The bytes that a chunk keeps alive: no repeats of a broadcast, but all a recipe's inputs."""
     block = block_of(chunk)
     size = min(chunk.nbytes, block.nbytes)
-    if (recipe := block.recipe) is None:
-        return size
-    node, _, base = recipe
-    inputs = {base, *(source for source, _ in node.loads)}
-    return size + sum(each.nbytes for each in inputs if each is not None)
+    return size + sum(each.nbytes for each in set(inputs_of(block)))

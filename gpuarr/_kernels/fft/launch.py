@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from ..fused import with_largest_group
 from ..types import DType, ceil_div
+from ..variant import with_largest_group
 from . import lengths, tables
 
 if TYPE_CHECKING:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from .. import watchdog
-from ..fused import with_largest_group
 from ..types import DType, ceil_div, code
+from ..variant import with_largest_group
 
 if TYPE_CHECKING:
     from ..._runtime.context import Buffer, Context

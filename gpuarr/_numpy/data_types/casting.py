@@ -11,6 +11,7 @@ from numpy.typing import DTypeLike
 from ..._core import dtypes
 from ..._core.access import context_of, layout_of
 from ..._core.array import Array
+from ..._core.assignment import check_cast as check_cast
 from ..._core.assignment import converted, warn_if_discarding_imaginary
 from ..._core.layout import named_order
 from ..._core.operations import as_array
@@ -108,14 +109,6 @@ def finfo(type: Any, /) -> FloatInfo:
 def iinfo(type: Any, /) -> np.iinfo[Any]:
     """The limits of an integer dtype."""
     return np.iinfo(_dtype_of_array(type))
-
-
-def check_cast(source: DType, target: DType, what: str, casting: Any = "same_kind") -> None:
-    if not np.can_cast(source, target, casting):
-        raise TypeError(
-            f"Cannot cast {what} from {source} to {target} with casting rule {casting!r}. "
-            "Convert with astype first."
-        )
 
 
 def _dtype_of_array(value: Any) -> Any:

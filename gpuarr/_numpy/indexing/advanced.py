@@ -26,7 +26,9 @@ class Key:
     def __init__(self, array: Array, key: Any) -> None:
         entries = [_entry(array, each) for each in (key if isinstance(key, tuple) else (key,))]
         basic = [part for each in entries for part in _basic_entries(each)]
-        self._view = view_of(array, basic_index(layout_of(array), tuple(basic))[0])
+        layout = basic_index(layout_of(array), tuple(basic))
+        assert layout is not None
+        self._view = view_of(array, layout)
         self._indices: list[Index] = []
 
         skipped = array.ndim - sum(each is not None and each is not ... for each in basic)
@@ -138,12 +140,17 @@ def as_index_array(
 
 
 def _entry(array: Array, entry: Any) -> Any:
-    """An index array for an advanced entry; any other, valid or not, is left to `basic_index`."""
+    """An index array for an advanced entry. A basic one stays as it is."""
     if is_integer(entry):
         return entry.__index__()
     is_array = isinstance(entry, Array | np.ndarray | bool | np.bool | list | tuple)
-    if not is_array and not np.ndim(entry):
+    if entry is None or entry is ... or type(entry) is slice:
         return entry
+    if not is_array and not np.ndim(entry):
+        raise IndexError(
+            "only integers, slices (`:`), ellipsis (`...`), None and integer or boolean arrays "
+            f"are valid indices, not {type(entry).__name__}"
+        )
     return as_index_array(array, entry)
 
 

@@ -26,20 +26,10 @@ from ..manipulation.shapes import broadcast_to
 from ..ufuncs.reduce import as_mask
 
 
-def single_value(array: Array, error: type[Exception]) -> Any:
-    """The Python number in an array of one element."""
-    if layout_of(array).size != 1:
-        raise error(
-            f"An array of shape {array.shape} is not a single value. "
-            "Index it, or reduce it with any(), all() or sum()."
-        )
-    return host.snapshot(array).item()
-
-
 def item(array: Array, index: tuple[Any, ...]) -> Any:
     """`array.item(*index)`, which downloads only that element."""
     if not index:
-        return single_value(array, ValueError)
+        return host.single_value(array, ValueError)
     if block_of(array).host is not None:
         return host.snapshot(array).item(*index)
     layout = layout_of(array)
@@ -55,7 +45,7 @@ def item(array: Array, index: tuple[Any, ...]) -> Any:
 
 def rounded(array: Array, ndigits: int | None) -> Any:
     """Python's `round`, as for NumPy's scalar: that takes 2.675 to 2.68, and a float to 2.67."""
-    value = single_value(array, TypeError)
+    value = host.single_value(array, TypeError)
     if ndigits is None or array.dtype.kind in "bc":
         return round(value, ndigits)
     return round(array.dtype.type(value), ndigits)

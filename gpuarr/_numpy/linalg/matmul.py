@@ -15,6 +15,8 @@ from ..._core.array import SCALAR, WRITABLE, Array
 from ..._core.evaluation import materialise, new_block
 from ..._core.layout import Layout, Shape
 from ..._core.operations import as_arrays, common_context, read, uninitialised
+from ..._core.overlap import may_overlap
+from ..._core.products import as_reduction
 from ..._core.storage import Storage
 from ..._core.write import check_writable, resident, writing
 from ..._kernels.matmul import dispatch, stacks
@@ -45,6 +47,10 @@ def matmul(a: Any, b: Any, /, out: Array | None = None, precision: str = "ieee")
     `precision` lets NVIDIA's tensor cores take a float32 product: `"split"` keeps its accuracy and
     `"tf32"` rounds the inputs to 11 bits. Everywhere else they mean `"ieee"`.
     """
+    is_plain = out is None and type(a) is Array and type(b) is Array
+    product = as_reduction(a, b) if is_plain and precision == "ieee" else None
+    if product is not None:
+        return product
     options = _options_for(precision)
     target = None if out is None else as_output(out)
     context, a, b = _on_one_device(a, b, target)
@@ -188,7 +194,7 @@ def _is_worth_copying(a: Layout, b: Layout, c: Layout) -> bool:
 
 def _apart_from(target: Array, operand: Array) -> Array:
     is_same_block = block_of(operand) is block_of(target)
-    if is_same_block and layouts.may_overlap(layout_of(operand), layout_of(target)):
+    if is_same_block and may_overlap(layout_of(operand), layout_of(target)):
         return _copy(operand, operand.shape)
     return operand
 

@@ -27,7 +27,8 @@ Axes = int | Sequence[int]
 
 def dot(a: Any, b: Any, out: Array | None = None) -> Array:
     """The sum of products over the last axis of `a` and the second to last of `b`."""
-    a, b = as_arrays(a, b)
+    if type(a) is not Array or type(b) is not Array:
+        a, b = as_arrays(a, b)
     if out is not None:
         check_has_dtype(out, common_dtype([a, b]), "dot")
     if not a.ndim or not b.ndim:

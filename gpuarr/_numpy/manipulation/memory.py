@@ -21,6 +21,7 @@ from ..._core.access import (
     with_access,
 )
 from ..._core.array import READ_ONLY, Array
+from ..._core.overlap import may_overlap, overlap
 from ..._core.write import check_writable
 from .shapes import reshape
 
@@ -128,12 +129,12 @@ def view(array: Array, dtype: DTypeLike | None) -> Array:
 
 def may_share_memory(a: Any, b: Any, /) -> bool:
     """Whether two arrays are views of the same data with overlapping bounds."""
-    return _are_related(a, b) and layouts.may_overlap(layout_of(a), layout_of(b))
+    return _are_related(a, b) and may_overlap(layout_of(a), layout_of(b))
 
 
 def shares_memory(a: Any, b: Any, /) -> bool:
     """Whether a write to an element of one array can change the other."""
-    return _are_related(a, b) and layouts.overlap(layout_of(a), layout_of(b))
+    return _are_related(a, b) and overlap(layout_of(a), layout_of(b))
 
 
 def _are_related(a: Any, b: Any) -> bool:

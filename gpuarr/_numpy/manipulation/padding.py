@@ -1,4 +1,4 @@
-"""`pad`: the array is copied once, and the border is then filled one axis at a time."""
+"""`pad`. A thin border fuses. For any other, the array is copied and each axis filled in turn."""
 
 from __future__ import annotations
 
@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 
 from ..._core import dtypes
-from ..._core.access import context_of
+from ..._core.access import context_of, layout_of
 from ..._core.array import Array
+from ..._core.layout import named_order
 from ..._core.lookup import counting
 from ..._core.operations import as_array
+from ..._core.periodic import Extension, extended
 from ..creation.arrays import empty_like
 from ..creation.ranges import arange
 from ..indexing.taking import take
@@ -23,6 +25,8 @@ from .shapes import flip, moveaxis
 
 _Fill = Callable[[Array, Array, Any], None]
 """Fills a border from the core and the mode's option. Along axis 0 the border follows the core."""
+_FOLDS = {"constant": "wrap", **{name: name for name in ("wrap", "edge", "reflect", "symmetric")}}
+_THIN = 16
 
 
 def pad(array: Any, pad_width: Any, mode: str = "constant", **options: Any) -> Array:
@@ -34,6 +38,8 @@ def pad(array: Any, pad_width: Any, mode: str = "constant", **options: Any) -> A
     source = as_array(array)
     mode, fill, option = _read_mode(mode, options)
     widths = _widths(pad_width, source.ndim)
+    if (fused := _by_index_arithmetic(source, widths, mode, option)) is not None:
+        return fused
     shape = [size + sum(width) for size, width in zip(source.shape, widths, strict=True)]
     result = empty_like(source, order="A", shape=shape)
     inside = [slice(start, start + n) for (start, _), n in zip(widths, source.shape, strict=True)]
@@ -53,6 +59,34 @@ def pad(array: Any, pad_width: Any, mode: str = "constant", **options: Any) -> A
         if after.size:
             fill(after, core, values[1])
     return result
+
+
+def _by_index_arithmetic(
+    source: Array, widths: list[list[int]], mode: str, option: Any
+) -> Array | None:
+    """The result as an expression, if the border only repeats elements or is constant."""
+    if (
+        mode not in _FOLDS
+        or not source.size
+        or not source.ndim
+        or (type(option) is str and option == "odd")
+    ):
+        return None
+    extensions = []
+    for axis, (size, (before, after)) in enumerate(zip(source.shape, widths, strict=True)):
+        # A CPU takes a mirrored or repeated border one element at a time.
+        widest = size if _FOLDS[mode] == "wrap" else min(size - (mode == "reflect"), _THIN)
+        if max(before, after) > widest:
+            return None
+        fill = None
+        if mode == "constant":
+            values = _pairs(option, source.ndim)[axis]
+            first, last = (np.asarray(value).astype(source.dtype).flat[0] for value in values)
+            fill = first, first if first.tobytes() == last.tobytes() else last
+        if before or after:
+            extensions.append(Extension(axis, -before, before + size + after, fill))
+    order = named_order("A", source.ndim, layout_of(source))
+    return extended(source, extensions, _FOLDS[mode], order) if extensions else None
 
 
 def _read_mode(mode: Any, options: dict[str, Any]) -> tuple[str, _Fill, Any]:

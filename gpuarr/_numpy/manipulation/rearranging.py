@@ -6,18 +6,19 @@ import functools
 import itertools
 import math
 import operator
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.lib.array_utils import normalize_axis_tuple
+from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 from numpy.typing import DTypeLike
 
 from ..._core.access import layout_of, with_access
 from ..._core.array import READ_ONLY, Array
 from ..._core.layout import dense, make_layout, named_order
 from ..._core.operations import as_array, as_arrays
-from ..creation.arrays import DeviceLike, ShapeLike, as_shape, checked_shape, empty_like
+from ..._core.periodic import Extension, extended
+from ..creation.arrays import DeviceLike, ShapeLike, as_shape, checked_shape
 from ..creation.ranges import arange
 from ..data_types.casting import copy as copy_of
 from .joining import stack
@@ -29,20 +30,26 @@ def roll(x: Any, /, shift: Axes, axis: Axes | None = None) -> Array:
     array = as_array(x)
     if axis is None:
         return reshape(roll(reshape(array, -1), shift, 0), array.shape)
-    axes = normalize_axis_tuple(axis, array.ndim, allow_duplicate=True)
     shifts = [0] * array.ndim
-    for d, amount in np.broadcast(np.array(axes, int), np.array(as_shape(shift), object)):
+    for d, amount in _axes_and_shifts(axis, shift, array.ndim):
         shifts[d] += amount
+    moves = [
+        Extension(d, -_shortest(amount, size), size)
+        for d, (amount, size) in enumerate(zip(shifts, array.shape, strict=True))
+        if array.size and amount % size
+    ]
+    return extended(array, moves, "wrap", layout_of(array).order) if moves else copy_of(array)
 
-    moves = []  # For each axis, the slices to write to and to read from.
-    for amount, size in zip(shifts, array.shape, strict=True):
-        cut = amount % size if size else 0
-        wrapped = [(slice(cut), slice(-cut, None))] if cut else []
-        moves.append([(slice(cut, None), slice(size - cut)), *wrapped])
-    result = empty_like(array)
-    for block in itertools.product(*moves):
-        result[tuple(to for to, _ in block)] = array[tuple(source for _, source in block)]
-    return result
+
+def _axes_and_shifts(axis: Axes, shift: Axes, ndim: int) -> Iterable[tuple[Any, ...]]:
+    if type(axis) is int and type(shift) is int:  # NumPy's broadcasting takes microseconds.
+        return [(normalize_axis_index(axis, ndim), shift)]
+    axes = normalize_axis_tuple(axis, ndim, allow_duplicate=True)
+    return np.broadcast(np.array(axes, int), np.array(as_shape(shift), object))
+
+
+def _shortest(shift: int, size: int) -> int:
+    return int((shift + size // 2) % size - size // 2)
 
 
 def tile(x: Any, repetitions: ShapeLike, /) -> Array:

@@ -3,26 +3,26 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from ..._core import dtypes
-from ..._core.access import context_of, layout_of
+from ..._core.access import layout_of
 from ..._core.array import Array
 from ..._core.layout import broadcast
 from ..._core.operations import (
-    Operation,
     apply,
     as_array,
     as_arrays,
     as_operands,
     common_context,
-    express,
+    operation_of,
+    record,
 )
-from ..._core.write import write
+from ..._core.operators import store_result
 from ..._kernels.types import DType
 from ..data_types.casting import astype, check_cast
 from ..indexing.selection import WHERE
@@ -49,14 +49,9 @@ class Ufunc:
         )
         self._model = model
         self._rewrite = rewrite
-        self._operation = _operation(model, None, "same_kind")
+        self._operation = operation_of(model, None, "same_kind")
         self.nin = model.nin
         self.identity = model.identity
-        self._record: Callable[..., Array] = (
-            functools.partial(apply, self._operation)
-            if rewrite is None
-            else self._rewrite_and_record
-        )
 
     def __repr__(self) -> str:
         return f"<gpuarr ufunc {self.__name__!r}>"
@@ -78,7 +73,10 @@ class Ufunc:
                 )
             operands, out = operands[:count], operands[count]
         if out is None and where is True and dtype is None and casting == "same_kind":
-            return self._record(*operands)
+            if self._rewrite is None:
+                return record(self._operation, operands)
+            operation, rewritten = self._rewrite(self._operation, operands)
+            return record(operation, tuple(rewritten))
         return self._with_options(operands, as_output(out), where, dtype, casting)
 
     def reduce(
@@ -124,11 +122,6 @@ class Ufunc:
     def _reduced_dtype(self, given: DType, asked: DType | None) -> DType:
         return _reduced_dtype(self._model, given, asked)
 
-    def _rewrite_and_record(self, *operands: Any) -> Array:
-        assert self._rewrite is not None
-        operation, rewritten = self._rewrite(self._operation, operands)
-        return apply(operation, *rewritten)
-
     def _with_options(
         self,
         operands: Sequence[Any],
@@ -138,7 +131,7 @@ class Ufunc:
         casting: str,
     ) -> Array:
         asked = None if dtype is None else dtypes.requested(dtype, common_context(operands))
-        operation = _operation(self._model, asked, casting)
+        operation = operation_of(self._model, asked, casting)
         if self._rewrite is not None:
             operation, operands = self._rewrite(operation, operands)
         if out is None:
@@ -150,20 +143,8 @@ class Ufunc:
             result = apply(operation, *as_operands(operands, out))
             check_cast(result.dtype, out.dtype, f"the result of {self.__name__}", casting)
             operation, operands = WHERE, (where, astype(result, out.dtype, copy=False), out)
-        context = context_of(out)
-        with context.lock:
-            node, layout = express(context, operation, operands, layout_of(out).shape)
-            if layout.dtype != out.dtype:
-                check_cast(layout.dtype, out.dtype, f"the result of {self.__name__}", casting)
-            write(out, node)
+        store_result(operation, tuple(operands), out, casting)
         return out
-
-
-@functools.cache
-def _operation(model: np.ufunc, dtype: DType | None, casting: str) -> Operation:
-    options: Any = {} if dtype is None else {"signature": (*[None] * model.nin, dtype)}
-    options["casting"] = casting
-    return Operation(model.__name__, lambda *given: model.resolve_dtypes((*given, None), **options))
 
 
 @functools.cache

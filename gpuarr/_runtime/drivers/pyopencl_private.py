@@ -7,6 +7,7 @@ Each use falls back on the public interface, and leaves pyopencl as the user's o
 from __future__ import annotations
 
 import contextlib
+import ctypes
 import functools
 import importlib.util
 import sys
@@ -98,3 +99,40 @@ def _invoker_without_cache() -> ModuleType | None:
     except (AttributeError, NameError, TypeError):
         return None
     return copy
+
+
+@functools.cache
+def entry_point(name: str) -> Any:
+    """A function of the OpenCL loader that pyopencl uses, or None if it cannot be found.
+
+    The order is the linker's: a preloaded library, as a simulator is, and then pyopencl's own.
+    """
+    own = getattr(getattr(cl, "_cl", None), "__file__", None)
+    for library in ["OpenCL"] if sys.platform == "win32" else [None, own]:
+        with contextlib.suppress(OSError, AttributeError):
+            return getattr(ctypes.CDLL(library), name)
+    return None
+
+
+def direct_queue(queue: Any) -> Any:
+    """What launches straight into the driver, or None if pyopencl must do that."""
+    try:
+        from . import direct
+    except ImportError:  # The core is not compiled.
+        return None
+    functions = [entry_point(name) for name in direct.ENTRY_POINTS]
+    if None in functions:
+        return None
+    addresses = [ctypes.cast(each, ctypes.c_void_p).value or 0 for each in functions]
+    return direct.Queue(queue.int_ptr, *addresses)
+
+
+def make_binary(program: Any) -> None:
+    """PoCL generates machine code when it is first asked for the binary's size.
+
+    pyopencl would hold Python's lock for that long, and so stop the thread that launches kernels.
+    """
+    if (get_info := entry_point("clGetProgramInfo")) is not None:
+        sizes = (ctypes.c_size_t * program.num_devices)()
+        address, room = ctypes.c_void_p(program.int_ptr), ctypes.c_size_t(ctypes.sizeof(sizes))
+        get_info(address, ctypes.c_uint(cl.program_info.BINARY_SIZES), room, sizes, None)

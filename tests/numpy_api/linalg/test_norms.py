@@ -51,6 +51,7 @@ def test_narrow_dtypes_do_not_overflow():
     assert_same(ga.linalg.norm(np.float16([3000, 4000])), np.float16(5000))
 
 
+@pytest.mark.usefixtures("compiled")
 def test_the_norm_of_an_expression_is_one_pass(rng):
     x, y = resident(normal(rng, (100,))), resident(normal(rng, (100,)))
     with ga.profile() as profile:

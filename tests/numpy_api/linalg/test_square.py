@@ -182,6 +182,7 @@ def test_cholesky_reads_one_triangle(rng, upper):
     assert_close(ga.linalg.cholesky(spoiled, upper=upper), np.linalg.cholesky(a, upper=upper))
 
 
+@pytest.mark.usefixtures("compiled")
 def test_a_stack_takes_a_few_launches_and_no_new_kernel(each_kernel_family, rng):
     ga.linalg.solve(resident(definite(rng, (5, 4, 4))), resident(normal(rng, (5, 4, 1))))
     a, b = resident(definite(rng, (9, 20, 20))), resident(normal(rng, (9, 20, 2)))

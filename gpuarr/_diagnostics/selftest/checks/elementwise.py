@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ...._kernels import tiers
 from ..trial import Trial
 
 
@@ -46,6 +47,27 @@ def overlapping_writes(trial: Trial) -> None:
 
     for shape in trial.sizes((37, 131), large=(1021, 1531)):
         trial.exactly("stencil", relax, trial.normal(shape))
+
+
+def periodic(trial: Trial) -> None:
+    def stencils(u: Any) -> tuple[Any, Any]:
+        edged = np.pad(u, 1, "edge")
+        around = np.roll(u, 1, 0) + np.roll(u, -2, 1) - u
+        return around, edged[2:, 1:-1] - edged[1:-1, :-2] + np.pad(u, 1)[:-2, 2:]
+
+    for shape in trial.sizes((37, 131), large=(1021, 1531)):
+        trial.exactly("roll and pad", stencils, trial.normal(shape))
+
+
+def interpreted(trial: Trial) -> None:
+    """The kernel that runs an expression until its own has been compiled."""
+
+    def mixture(x: Any, k: Any) -> Any:
+        return np.where(x > 0, x * x + 1.5, np.roll(x, 1, 1)) - (k[::-1] // 3).astype(x.dtype)
+
+    for shape in trial.sizes((5, 67), large=(1021, 259)):
+        with tiers.using(tiers.NEVER):
+            trial.exactly("mixture", mixture, trial.normal(shape), trial.whole(shape[1], np.int32))
 
 
 def integers(trial: Trial) -> None:

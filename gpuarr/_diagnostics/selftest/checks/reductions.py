@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -20,6 +21,17 @@ def along_axes(trial: Trial) -> None:
         data = trial.whole(shape)
         for axis in range(3):
             trial.exactly(f"sum along {axis}", partial(np.sum, axis=axis), data)
+
+
+def within_rows(trial: Trial) -> None:
+    """Each row is reduced twice, and used, in one kernel."""
+
+    def centre(x: Any) -> Any:
+        below = x - x.max(1, keepdims=True)
+        return below - below.sum(1, keepdims=True)
+
+    for shape in trial.sizes((67, 5), (5, 131), (3, 1031), large=(1021, 4099)):
+        trial.exactly("x - x.max(1) - ...", centre, trial.whole(shape))
 
 
 def places_of_extremes(trial: Trial) -> None:

@@ -1,0 +1,6 @@
+// On a CPU, sin and its relatives have a form that vectorises but is wrong for a few hard
+// arguments. With `fast`, that form is used and `out.is_hard` says whether the result is void.
+#pragma once
+
+#define TWO_SPEED(function, x) \
+    (fast ? (out.is_hard |= function##_is_hard(x), function##_fast(x)) : function(x))

@@ -1,0 +1,19 @@
+cimport cython
+from .._kernels.view cimport Int
+from . cimport launching, loops, readers
+from .layout cimport Layout
+from .loops cimport Site
+from .node cimport Node
+from .storage cimport Block
+
+cdef Int _WORTH_READING_BACK, _LARGE, _MAX_SHORT_STEPS
+
+@cython.locals(block=Block, is_crowded=bint, site=Site)
+cpdef Block defer(context, Int nbytes, Node node, Layout layout, Block base)
+cdef bint _is_too_long(context, Node node) except -1
+@cython.locals(node=Node, layout=Layout)
+cpdef evaluate(Block block)
+@cython.locals(node=Node, recipe=tuple)
+cpdef fulfil(Block block, buffer)
+cpdef store(context, Node node, buffer, Layout layout)
+cpdef allocate(context, Int nbytes)

@@ -1,0 +1,33 @@
+cimport cython
+from .._kernels.formula cimport Expression, Function
+from . cimport node as nodes
+from .layout cimport Layout
+from .node cimport Node
+from .storage cimport Block
+
+cdef int _MOST_STORED
+
+@cython.final
+@cython.no_gc
+@cython.freelist(4)
+cdef class Inputs:
+    cdef readonly list key, viewers, readers, scalars
+
+    @cython.locals(each=Node)
+    cpdef Expression expression(self, list buffers)
+    @cython.locals(function=Function, argument=Node)
+    cdef add(self, Node node)
+    @cython.locals(layout=Layout, compares=bint, number=Py_ssize_t, other=Node)
+    cdef Py_ssize_t _view_number(self, Node node) except -1
+    @cython.locals(number=Py_ssize_t, other=Node)
+    cdef Py_ssize_t _buffer_number(self, Node node) except -1
+
+@cython.locals(inputs=Inputs, each=Node)
+cpdef Expression flatten(list roots)
+@cython.locals(
+    inputs=Inputs, order=list, stack=list, stored_left=int, root=Node, node=Node, stand_in=Node,
+    unlisted=Node,
+)
+cpdef Inputs gather(list roots, bint will_run)
+@cython.locals(block=Block, layout=Layout)
+cdef Node _stored_result(Node node)

@@ -1,0 +1,121 @@
+"""Splits nodes into their structure, which picks a kernel, and the numbers that it is given."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from .._kernels.formula import Expression, formula_for
+from . import node as nodes
+from .layout import Layout
+from .node import Node
+from .storage import Block
+
+_MOST_STORED = 6
+"""Results that are read back, not computed again. Each takes one of a kernel's arguments."""
+
+
+def flatten(roots: list[Node]) -> Expression:
+    """The expression whose outputs are `roots`. Blocks that are only on the host go up now."""
+    inputs = gather(roots, True)
+    return inputs.expression([each.block.argument() for each in inputs.readers])  # type: ignore[union-attr]
+
+
+class Inputs:
+    """What a walk over nodes collects. The key is that of `formula_for`."""
+
+    __slots__ = ("key", "readers", "scalars", "viewers")
+
+    def __init__(self) -> None:
+        self.key: list[Any] = []
+        self.viewers: list[Node] = []
+        """For each view, the first node that has it."""
+        self.readers: list[Node] = []
+        """The same for each buffer."""
+        self.scalars: list[Any] = []
+
+    def expression(self, buffers: list[Any]) -> Expression:
+        views: list[Any] = [each.layout for each in self.viewers]
+        return Expression(formula_for(tuple(self.key)), views, buffers, self.scalars)
+
+    def add(self, node: Node) -> None:
+        function = node.function
+        self.key.append(function)
+        for argument in node.arguments:
+            self.key.append(argument.position)
+        if function.has_view:
+            self.key.append(self._view_number(node))
+        if function.has_buffer:
+            self.key.append(self._buffer_number(node))
+        if function.is_scalar:
+            if type(node.value) is tuple:
+                self.scalars.extend(node.value)
+            else:
+                self.scalars.append(node.value)
+
+    def _view_number(self, node: Node) -> int:
+        """Two loads share a view if that is unlikely to be a coincidence.
+
+        A stencil names the same slices several times, and gains by reading them once. Elements
+        and rows that a loop moves over are sometimes equal too, which must not pick a kernel.
+        """
+        layout = node.layout
+        assert layout is not None
+        compares = len(layout.shape) > 1 and node.block is not None
+        for number in range(len(self.viewers)):
+            other = self.viewers[number]
+            if other.block is node.block and (
+                other.layout is layout or (compares and layout.equals(other.layout))  # type: ignore[arg-type]
+            ):
+                return number + 1
+        self.viewers.append(node)
+        return len(self.viewers)
+
+    def _buffer_number(self, node: Node) -> int:
+        for number in range(len(self.readers)):
+            other = self.readers[number]
+            if other.block is node.block and other.function.dtype is node.function.dtype:
+                return number
+        self.readers.append(node)
+        return len(self.readers) - 1
+
+
+def gather(roots: list[Node], will_run: bool) -> Inputs:
+    """Walk as `node.in_order` does, but load each part whose result is still at hand."""
+    inputs = Inputs()
+    order: list[Node] = []
+    stored_left = _MOST_STORED
+    for root in roots:
+        stack = [] if nodes.is_listed(root, order) else [root]
+        while stack:
+            node = stack[-1]
+            stand_in = _stored_result(node) if node.stored is not None and stored_left else None
+            if stand_in is not None:
+                stored_left -= 1
+                inputs.add(stand_in)
+            else:
+                unlisted = nodes.first_unlisted(node, order)
+                if unlisted is not None:
+                    stack.append(unlisted)
+                    continue
+                inputs.add(node)
+                if will_run and node.arguments:
+                    node.runs += 1
+            stack.pop()
+            node.position = len(order)
+            order.append(node)
+    inputs.key.append(None)
+    for root in roots:
+        inputs.key.append(root.position)
+    return inputs
+
+
+def _stored_result(node: Node) -> Node | None:
+    assert node.stored is not None
+    block: Block | None
+    layout: Layout
+    reference, version, layout = node.stored
+    block = reference()
+    if block is None or block.version != version:
+        node.stored = None
+        return None
+    return nodes.load(block, layout)

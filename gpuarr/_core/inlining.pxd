@@ -1,0 +1,17 @@
+cimport cython
+from .._kernels.view cimport Int
+from . cimport evaluation, views
+from . cimport node as nodes
+from .base cimport ArrayBase
+from .layout cimport Layout
+from .node cimport Node
+from .storage cimport Block
+
+cdef Int _STENCIL, _HEAVY
+
+cpdef Node read(ArrayBase array, Layout view)
+@cython.locals(node=Node)
+cpdef Node node_for(Block block, Layout view, bint takes_rows)
+cpdef Node within(Block block, Layout view, Int most_work)
+@cython.locals(node=Node, stored=Layout, recipe=tuple, is_due=bint)
+cdef Node _inlined(Block block, Layout view, bint takes_rows)

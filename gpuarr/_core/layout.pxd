@@ -1,0 +1,36 @@
+cimport cython
+from .._kernels cimport view as views
+from .._kernels.view cimport Int, View
+
+cdef list _C_ORDERS
+
+@cython.final
+@cython.no_gc
+cdef class Layout(View):
+    cdef readonly object dtype
+    cdef readonly Int itemsize, size, nbytes
+    cdef readonly bint is_fresh
+    cdef tuple _order
+    cdef Py_hash_t _hash
+
+    cpdef bint equals(self, Layout other) except -1
+    cpdef tuple memory_order(self)
+    @cython.locals(low=Int, size=Int, stride=Int, axis=Py_ssize_t)
+    cpdef Int lowest_byte(self) except? -1
+    @cython.locals(high=Int, size=Int, stride=Int, axis=Py_ssize_t)
+    cpdef Int end_byte(self) except? -1
+    @cython.locals(size=Int, length=Int, layout=Layout)
+    cpdef Layout part(self, tuple shape, tuple strides, Int offset)
+
+@cython.locals(previous=Int, stride=Int)
+cdef bint _never_grow(tuple strides) except -1
+cpdef tuple c_order(Py_ssize_t ndim)
+@cython.locals(layout=Layout)
+cpdef Layout dense(tuple shape, dtype, tuple order=*)
+@cython.locals(each=Layout, order=tuple)
+cpdef Layout result_layout(list operands, tuple shape, dtype)
+@cython.locals(each=Layout)
+cpdef tuple result_order(list operands, tuple shape)
+@cython.locals(sizes=list, axis=Py_ssize_t)
+cpdef tuple common_shape(tuple first, tuple second)
+cpdef Layout broadcast(Layout layout, tuple shape)

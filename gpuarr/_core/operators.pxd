@@ -1,0 +1,27 @@
+cimport cython
+from . cimport assignment, base, basic_index, host, inlining, operations, products
+from . cimport layout as layouts
+from . cimport write as writes
+from .base cimport ArrayBase
+from .layout cimport Layout
+from .node cimport Node
+from .operations cimport Operation
+
+cdef Operation _ADD, _SUBTRACT, _MULTIPLY, _DIVIDE
+
+@cython.no_gc
+cdef class Operators(ArrayBase):
+    pass
+
+cpdef bint is_operand(value) except -1
+cdef _binary(Operation operation, first, second)
+cdef _in_place(Operation operation, ArrayBase target, other)
+@cython.locals(node=Node, target=Layout)
+cpdef store_result(Operation operation, tuple operands, ArrayBase out, casting)
+cdef _compare(Operation operation, ArrayBase array, other)
+cdef bint _repeats(ArrayBase array, other) except -1
+cpdef view_of(ArrayBase array, Layout layout)
+@cython.locals(layout=Layout)
+cdef _get_item(ArrayBase array, key)
+@cython.locals(layout=Layout, access=int)
+cdef _set_item(ArrayBase array, key, value)

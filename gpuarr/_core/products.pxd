@@ -1,0 +1,18 @@
+cimport cython
+from .._kernels cimport reduction as kernels
+from .._kernels.fused cimport Walk
+from .._kernels.reduction cimport Box, Reduction
+from .._kernels.view cimport Int
+from . cimport flatten, inlining, operations
+from . cimport layout as layouts
+from . cimport node as nodes
+from .base cimport ArrayBase
+from .layout cimport Layout
+from .node cimport Node
+
+cdef Int _SMALL, _FEW_ON_A_CPU
+
+@cython.locals(left=Layout, right=Layout, m=Int, k=Int, n=Int, first=Node, second=Node)
+cpdef as_reduction(ArrayBase a, ArrayBase b)
+@cython.locals(view=Layout)
+cdef Node _factor(ArrayBase array, Int repeats, bint lacks_last_axis)

@@ -1,0 +1,30 @@
+cimport cython
+from .._kernels.view cimport Int
+
+@cython.final
+@cython.no_gc
+@cython.freelist(32)
+cdef class Block:
+    cdef object __weakref__
+    cdef public object context, buffer, host, host_parts, number, facts, owner, owners, carried
+    cdef public tuple recipe
+    cdef public list sharers, readers
+    cdef public Int nbytes, version, uses
+    cdef public bint is_renamed
+
+    @cython.locals(count=int)
+    cpdef int storage_count(self) except -1
+    @cython.locals(storage=Storage)
+    cdef int _holds(self, reference) except -1
+    cpdef bint is_shared(self) except -1
+    cpdef argument(self)
+    cpdef buffer_to_change(self)
+
+@cython.final
+@cython.no_gc
+@cython.freelist(32)
+cdef class Storage:
+    cdef object __weakref__
+    cdef readonly Block block
+
+    cpdef rename(self, Block block)

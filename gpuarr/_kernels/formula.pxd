@@ -1,0 +1,23 @@
+cimport cython
+
+@cython.final
+cdef class Function:
+    cdef readonly object name, dtype
+    cdef readonly bint has_view, has_buffer, is_scalar, is_row
+    cdef readonly int cost
+
+@cython.final
+cdef class Formula:
+    cdef readonly tuple steps, outputs, dtypes, loads
+    cdef readonly object dtype, numbers
+    cdef readonly dict buffer_dtypes, plans
+    cdef readonly int cost, widest, view_count
+    cdef readonly bint has_folds, has_rows, is_stencil, has_two_speeds
+
+@cython.final
+@cython.no_gc
+@cython.freelist(4)
+cdef class Expression:
+    cdef readonly Formula formula
+    cdef readonly list views, buffers, scalars
+    cdef public bint is_stand_in

@@ -1,0 +1,37 @@
+cimport cython
+from .formula cimport Expression, Formula
+from .geometry cimport Geometry
+from .view cimport Int, View
+
+@cython.final
+cdef class Plan:
+    cdef readonly object context, skeleton, access, kernel, work, build
+    cdef readonly Formula formula
+    cdef readonly Int group_size, uses
+    cdef readonly bint is_required, work_in_buffer, numbers_in_buffer
+    cdef readonly double seconds_lost
+
+    cpdef bint is_compiled(self, Expression expression, Int count) except -1
+    @cython.locals(fields=list, arguments=list)
+    cpdef launch(
+        self, Expression expression, Geometry geometry, list more_fields, Int groups,
+        list operands, Int offset=*, reducing=*,
+    )
+
+@cython.locals(numbers=list, view=View)
+cdef numbers_of(Expression expression, Int offset)
+@cython.locals(steps=list, parts=list, plan=Plan)
+cpdef Plan plan_for(context, skeleton, Formula formula, Geometry geometry)
+
+@cython.final
+@cython.no_gc
+cdef class Walk:
+    cdef readonly object context
+    cdef readonly Expression expression
+    cdef readonly Geometry geometry
+    cdef readonly tuple shape, order
+
+    @cython.locals(views=list)
+    cdef _take(self, Expression expression)
+    @cython.locals(plan=Plan)
+    cpdef Plan plan(self, skeleton)

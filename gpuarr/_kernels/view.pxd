@@ -1,0 +1,11 @@
+cimport cython
+
+ctypedef Py_ssize_t Int
+
+@cython.no_gc
+cdef class View:
+    cdef public tuple shape, strides
+    cdef public Int offset
+
+@cython.locals(strides=list, step=Int, size=Int, place=Py_ssize_t, axis=Py_ssize_t)
+cpdef tuple dense_strides(tuple shape, tuple order)
