@@ -7,6 +7,7 @@ from pathlib import Path
 
 import gpuarr as ga
 import gpuarr.scipy
+from gpuarr._numpy.ufuncs.attributes import Attributes
 from gpuarr._numpy.ufuncs.ufunc import Ufunc
 
 PAGE = Path(__file__).with_name("api.md")
@@ -58,7 +59,7 @@ def is_indexed(value):
 
 
 def section_of(value):
-    if isinstance(value, Ufunc):
+    if isinstance(value, Attributes):
         return "Elementwise"
     if value is ga.linalg.LinAlgError:
         return "Linear algebra"
@@ -156,7 +157,7 @@ def describe_section(entries):
     for name, value in entries:
         if value is not ga.ndarray:  # It is equal to `Array`.
             names.setdefault(value, []).append(name)
-    ufuncs = {each: names.pop(each) for each in list(names) if isinstance(each, Ufunc)}
+    ufuncs = {each: names.pop(each) for each in list(names) if isinstance(each, Attributes)}
     classes = {each: names.pop(each) for each in list(names) if inspect.isclass(each)}
     if names:
         yield describe_functions(names)

@@ -218,3 +218,5 @@ OUTLINE NUM FN(arctanh)(NUM z) {
 INLINE NUM FN(arctan)(NUM z) { return FN(over_i)(FN(arctanh)(FN(times_i)(z))); }
 
 #undef ONE_SIDED
+
+INLINE NUM FN(float_power)(NUM z, NUM w) { return FN(power)(z, w); }

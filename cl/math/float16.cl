@@ -26,6 +26,9 @@ EXACT_1(float, floor_)
 EXACT_1(float, ceil_)
 EXACT_1(float, trunc_)
 EXACT_1(float, rint_)
+EXACT_1(float, modf_fraction_)
+EXACT_1(float, frexp_fraction_)
+EXACT_1(int, frexp_exponent_)
 EXACT_2(copysign_)
 EXACT_2(heaviside_)
 EXACT_2(fmod_)
@@ -73,6 +76,12 @@ INLINE float nextafter_f16(float x, float y) {
     float next = load_f16(store_f16(x) + ((x < y) == (x > 0) ? 1 : -1));
     return (x != x) | (y != y) ? x + y : x == y ? y : x == 0 ? copysign_f32(0x1p-24f, y) : next;
 }
+
+// Unlike that of the wider floats, NumPy's spacing of a half is towards +infinity.
+INLINE float spacing_f16(float x) { return isinf_f32(x) ? NAN : nextafter_f16(x, INFINITY) - x; }
+
+INLINE float ldexp_f16_i32(float x, int exponent) { return round_f16(scaled_f32(x, exponent)); }
+INLINE float ldexp_f16_i64(float x, long exponent) { return round_f16(scaled_f32(x, exponent)); }
 
 #undef EXACT_1
 #undef EXACT_2

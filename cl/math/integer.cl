@@ -65,3 +65,26 @@ INLINE NUM FN(left_shift)(NUM x, NUM count) {
 INLINE NUM FN(right_shift)(NUM x, NUM count) {
     return FN(is_short_shift)(count) ? x >> count : x < 0 ? (NUM)-1 : 0;
 }
+
+// The absolute value, which for the most negative integer only an unsigned type can hold.
+INLINE WRAPPING FN(magnitude)(NUM x) { return x < 0 ? 0 - (WRAPPING)x : (WRAPPING)x; }
+
+INLINE u8_t FN(bitwise_count)(NUM x) { return popcount(FN(magnitude)(x)); }
+
+INLINE WRAPPING FN(common_divisor)(WRAPPING x, WRAPPING y) {
+    while (y != 0) {
+        const WRAPPING rest = x % y;
+        x = y;
+        y = rest;
+    }
+    return x;
+}
+
+INLINE NUM FN(gcd)(NUM x, NUM y) {
+    return (NUM)FN(common_divisor)(FN(magnitude)(x), FN(magnitude)(y));
+}
+
+INLINE NUM FN(lcm)(NUM x, NUM y) {
+    const WRAPPING divisor = FN(common_divisor)(FN(magnitude)(x), FN(magnitude)(y));
+    return (NUM)(FN(magnitude)(x) / (divisor == 0 ? 1 : divisor) * FN(magnitude)(y));
+}

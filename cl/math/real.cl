@@ -91,3 +91,42 @@ INLINE NUM FN(floor_divide)(NUM x, NUM y) {
     whole += quotient - whole > LITERAL(0.5);
     return y == 0 ? x / y : quotient == 0 ? FN(copysign)(0, x / y) : whole;
 }
+
+// The two results of frexp. A subnormal number is first scaled up to a normal one.
+INLINE int FN(is_split)(NUM x) { return FN(isfinite)(x) & (x != 0); }
+INLINE int FN(is_subnormal)(NUM x) { return FN(fabs)(x) < REAL_SMALLEST_NORMAL; }
+INLINE BITS FN(normal_bits)(NUM x) { return TO_BITS(FN(is_subnormal)(x) ? x * 0x1p64f : x); }
+
+INLINE NUM FN(frexp_fraction)(NUM x) {
+    const BITS exponent_bits = TO_BITS(REAL_INFINITY), bits = FN(normal_bits)(x);
+    return FN(is_split)(x) ? FROM_BITS((bits & ~exponent_bits) | TO_BITS(LITERAL(0.5))) : x;
+}
+
+INLINE int FN(frexp_exponent)(NUM x) {
+    const int biased = (FN(normal_bits)(x) & ~SIGN_MASK) >> FRACTION_BITS;
+    return FN(is_split)(x) ? biased - (EXPONENT_BIAS - 1) - 64 * FN(is_subnormal)(x) : 0;
+}
+
+// In three factors that each fit NUM. The first two stop short of the subnormal numbers where the
+// result is not 0, so that only the last rounds.
+INLINE NUM FN(scaled)(NUM x, long exponent) {
+    const int least = 1 - EXPONENT_BIAS, most = EXPONENT_BIAS;
+    int left = exponent < 3 * least ? 3 * least : exponent > 3 * most ? 3 * most : exponent;
+    for (int turn = 0; turn < 3; turn++) {
+        const int down = turn < 2 ? least + FRACTION_BITS + 1 : least;
+        const int step = left > most ? most : left < least ? down : left;
+        x *= FROM_BITS((BITS)(step + EXPONENT_BIAS) << FRACTION_BITS);
+        left -= step;
+    }
+    return x;
+}
+INLINE NUM JOIN(FN(ldexp), _i32)(NUM x, int exponent) { return FN(scaled)(x, exponent); }
+INLINE NUM JOIN(FN(ldexp), _i64)(NUM x, long exponent) { return FN(scaled)(x, exponent); }
+
+INLINE NUM FN(modf_fraction)(NUM x) {
+    return FN(copysign)(FN(isinf)(x) ? 0 : x - FN(trunc)(x), x);
+}
+
+INLINE NUM FN(spacing)(NUM x) {
+    return FN(nextafter)(x, x < 0 ? -REAL_INFINITY : REAL_INFINITY) - x;
+}

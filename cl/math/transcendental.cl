@@ -26,6 +26,8 @@ INLINE NUM FN(power)(NUM x, NUM y) {
     return (x == 1) | (y == 0) ? 1 : is_undefined ? REAL_NAN : result;
 }
 
+INLINE NUM FN(float_power)(NUM x, NUM y) { return FN(power)(x, y); }
+
 INLINE NUM FN(logaddexp)(NUM x, NUM y) {
     NUM rest = FN(log1p)(FN(exp)(-FN(fabs)(x - y)));
     return x == y ? x + REAL_LN2 : FN(maximum)(x, y) + rest;

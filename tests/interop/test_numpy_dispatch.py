@@ -70,9 +70,8 @@ def test_a_numpy_array_can_be_the_output():
 @pytest.mark.parametrize(
     ("call", "name"),
     [
-        (lambda x: np.unwrap(x), "numpy.unwrap"),
-        (lambda x: np.spacing(x), "numpy.spacing"),
-        (lambda x: np.add.reduceat(x, [0]), "numpy.add.reduceat"),
+        (lambda x: np.datetime_as_string(x), "numpy.datetime_as_string"),
+        (lambda x: np.isnat(x), "numpy.isnat"),
         (lambda x: np.emath.sqrt(x), r"scimath\w*.sqrt"),
         (lambda x: np.fill_diagonal(x, 1, wrap=True), "numpy.fill_diagonal with wrap="),
     ],

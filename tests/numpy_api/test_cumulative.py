@@ -96,7 +96,5 @@ def test_errors():
         ga.cumulative_sum(x)
     with pytest.raises(np.exceptions.AxisError):
         x.cumsum(2)
-    with pytest.raises(TypeError, match=r"subtract\.accumulate"):
-        ga.subtract.accumulate(x)
     with pytest.raises(TypeError, match="scalar"):
         ga.add.accumulate(x[0, 0])

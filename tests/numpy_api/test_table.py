@@ -61,7 +61,7 @@ def test_every_public_function_has_a_row():
     members = [f"Array.{name}" for name in dir(ga.Array) if not name.startswith("_")]
     listed = {name for row in ROWS for name in row.names}
     assert sorted({*public_functions(ga), *members} - listed) == []
-    methods = {name for name in dir(type(ga.add)) if not name.startswith("_")}
+    methods = {name for name, _ in inspect.getmembers(ga.add, callable) if name[0] != "_"}
     assert methods <= {name.removeprefix("add.") for name in listed if name.startswith("add.")}
 
 

@@ -77,8 +77,8 @@ def test_numpy_operands_give_device_arrays():
     total = FLOATS.copy()
     total += x
     np.testing.assert_array_equal(total, 2 * FLOATS, strict=True)
-    with pytest.raises(TypeError, match=r"numpy\.gcd.*np\.asarray"):
-        np.gcd(x, x)
+    with pytest.raises(TypeError, match=r"numpy\.isnat.*np\.asarray"):
+        np.isnat(x)
 
 
 def test_where_fuses():

@@ -58,7 +58,7 @@ GROUPS: dict[str, list[Callable[[Trial], None]]] = {
         indexing.update,
     ],
     "sort": [indexing.short_rows, indexing.medium_rows, indexing.long_rows, indexing.int64],
-    "routines": [routines.convolution],
+    "routines": [routines.convolution, routines.segments],
     "matmul": [
         products.general,
         products.aligned,

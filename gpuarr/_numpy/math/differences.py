@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import operator
 from typing import Any
 
@@ -13,6 +14,7 @@ from ..._core.access import context_of
 from ..._core.array import Array
 from ..._core.operations import as_array, as_arrays
 from ..creation.arrays import empty_like
+from ..data_types.casting import result_type
 from ..indexing.selection import where
 from ..manipulation.joining import concat
 from ..manipulation.shapes import Axes, along, broadcast_to, moveaxis
@@ -37,6 +39,34 @@ def diff(x: Any, /, n: int = 1, axis: int = -1, prepend: Any = None, append: Any
     for _ in range(n):
         array = difference(along(array, axis, _LATER), along(array, axis, _EARLIER))
     return array
+
+
+def ediff1d(ary: Any, to_end: Any = None, to_begin: Any = None) -> Array:
+    """The differences of neighbours in the flattened array, between `to_begin` and `to_end`."""
+    flat = as_array(ary).reshape(-1)
+    differences = subtract(flat[1:], flat[:-1])
+    if to_begin is None and to_end is None:
+        return differences
+    parts = [each for each in (to_begin, differences, to_end) if each is not None]
+    return concat(parts, None, dtype=flat.dtype)
+
+
+def unwrap(p: Any, discont: Any = None, axis: int = -1, *, period: Any = 2 * math.pi) -> Array:
+    """Add multiples of `period`, so that no step is more than `discont` or half a period."""
+    array = as_array(p)
+    steps = diff(array, axis=axis)
+    axis = normalize_axis_index(axis, array.ndim)
+    dtype = dtypes.chosen(None, result_type(steps, period), context_of(array))
+    half = period // 2 if dtype.kind in "iu" else period / 2
+    low = -half  # As in NumPy, unsigned integers cannot take this, and raise.
+    wrapped = (steps - low) % period + low
+    if dtype.kind not in "iu" or period % 2 == 0:  # A step of half a period keeps its sign.
+        wrapped = where((wrapped == low) & (steps > 0), half, wrapped)
+    is_small = abs(steps) < (period / 2 if discont is None else discont)
+    result = array.astype(dtype)
+    corrections = where(is_small, 0, wrapped - steps).cumsum(axis)
+    along(result, axis, _LATER)[...] = along(array, axis, _LATER) + corrections
+    return result
 
 
 def gradient(f: Any, *varargs: Any, axis: Axes | None = None, edge_order: int = 1) -> Any:

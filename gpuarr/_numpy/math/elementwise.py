@@ -10,7 +10,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import DTypeLike
 
 from ..._core.access import layout_of, view_of, with_access
 from ..._core.array import READ_ONLY, Array
@@ -18,8 +17,10 @@ from ..._core.layout import complex_part, named_order
 from ..._core.operations import Operation, as_array, as_operands
 from ..creation.arrays import zeros_like
 from ..data_types.casting import copy
+from ..indexing.selection import where
 from ..manipulation.orders import in_order
-from ..ufuncs.output import as_output, deliver
+from ..ufuncs.output import deliver
+from ..ufuncs.pair import PairUfunc
 from ..ufuncs.ufunc import Ufunc
 
 
@@ -85,6 +86,9 @@ floor_divide = Ufunc(np.floor_divide)
 remainder = mod = Ufunc(np.remainder)
 fmod = Ufunc(np.fmod)
 pow = power = Ufunc(np.power, _simplify_power)
+float_power = Ufunc(np.float_power)
+gcd = Ufunc(np.gcd)
+lcm = Ufunc(np.lcm)
 square = Ufunc(np.square)
 reciprocal = Ufunc(np.reciprocal)
 sqrt = Ufunc(np.sqrt)
@@ -133,6 +137,8 @@ trunc = Ufunc(np.trunc)
 rint = Ufunc(np.rint)
 copysign = Ufunc(np.copysign)
 nextafter = Ufunc(np.nextafter)
+spacing = Ufunc(np.spacing)
+ldexp = Ufunc(np.ldexp)
 signbit = Ufunc(np.signbit)
 isnan = Ufunc(np.isnan)
 isinf = Ufunc(np.isinf)
@@ -158,39 +164,16 @@ logical_not = Ufunc(np.logical_not)
 bitwise_and = Ufunc(np.bitwise_and)
 bitwise_or = Ufunc(np.bitwise_or)
 bitwise_xor = Ufunc(np.bitwise_xor)
+bitwise_count = Ufunc(np.bitwise_count)
 bitwise_invert = bitwise_not = invert = Ufunc(np.invert)
 bitwise_left_shift = left_shift = Ufunc(np.left_shift)
 bitwise_right_shift = right_shift = Ufunc(np.right_shift)
 
 
-def divmod(
-    x1: Any,
-    x2: Any,
-    out1: Array | None = None,
-    out2: Array | None = None,
-    /,
-    *,
-    out: tuple[Array | None, Array | None] | None = None,
-    where: Any = True,
-    dtype: DTypeLike | None = None,
-    casting: str = "same_kind",
-) -> tuple[Array, Array]:
-    """`x1 // x2` and `x1 % x2`. The options are those of a ufunc, and `out` is a pair."""
-    if out is not None:
-        if not isinstance(out, tuple) or out1 is not None or out2 is not None:
-            raise TypeError("divmod takes its two outputs either by position or as a tuple out=")
-        if len(out) != 2:
-            raise ValueError(f"out= must have an entry for each of 2 results, not {len(out)}")
-        out1, out2 = out
-    targets = [each for each in map(as_output, (out1, out2)) if each is not None]
-    operands = as_operands([x1, x2], *targets[:1])
-    if targets:  # An output may be an operand, whose old values the second result needs too.
-        operands = [copy(each) if isinstance(each, Array) else each for each in operands]
-        where = copy(where) if isinstance(where, Array) else where
-    return (
-        floor_divide(*operands, out=out1, where=where, dtype=dtype, casting=casting),
-        remainder(*operands, out=out2, where=where, dtype=dtype, casting=casting),
-    )
+# Two results
+divmod = PairUfunc(np.divmod, "floor_divide", "remainder")
+frexp = PairUfunc(np.frexp, "frexp_fraction", "frexp_exponent")
+modf = PairUfunc(np.modf, "modf_fraction", "trunc")
 
 
 def real(x: Any, /) -> Array:
@@ -271,3 +254,14 @@ def _round_integers(x: Array, unit: int) -> Array:
 
 
 around = round
+
+
+def fix(x: Any, out: Array | None = None) -> Array:
+    """Round towards zero, as `trunc` does."""
+    return trunc(x, out=out)
+
+
+def sinc(x: Any) -> Array:
+    """`sin(pi * x) / (pi * x)`, and 1 at 0."""
+    angles: Array = math.pi * as_array(x)
+    return where(angles == 0, 1, sin(angles) / angles)

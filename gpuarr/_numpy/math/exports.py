@@ -3,7 +3,7 @@
 
 from .convolution import convolve, correlate
 from .cumulative import cumprod, cumsum, cumulative_prod, cumulative_sum
-from .differences import diff, gradient, trapezoid
+from .differences import diff, ediff1d, gradient, trapezoid, unwrap
 from .elementwise import (
     abs,
     absolute,
@@ -25,6 +25,7 @@ from .elementwise import (
     atan2,
     atanh,
     bitwise_and,
+    bitwise_count,
     bitwise_invert,
     bitwise_left_shift,
     bitwise_not,
@@ -48,11 +49,15 @@ from .elementwise import (
     exp2,
     expm1,
     fabs,
+    fix,
+    float_power,
     floor,
     floor_divide,
     fmax,
     fmin,
     fmod,
+    frexp,
+    gcd,
     greater,
     greater_equal,
     heaviside,
@@ -62,6 +67,8 @@ from .elementwise import (
     isfinite,
     isinf,
     isnan,
+    lcm,
+    ldexp,
     left_shift,
     less,
     less_equal,
@@ -78,6 +85,7 @@ from .elementwise import (
     maximum,
     minimum,
     mod,
+    modf,
     multiply,
     negative,
     nextafter,
@@ -96,7 +104,9 @@ from .elementwise import (
     sign,
     signbit,
     sin,
+    sinc,
     sinh,
+    spacing,
     sqrt,
     square,
     subtract,

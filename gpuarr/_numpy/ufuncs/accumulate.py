@@ -13,7 +13,7 @@ from ..._core.scan import scan
 from ..._kernels.types import value_dtype
 from .protocol import Elementwise
 
-_ASSOCIATIVE = {
+ASSOCIATIVE = {
     *("add", "multiply", "maximum", "minimum", "fmax", "fmin"),
     *(f"{kind}_{name}" for kind in ("logical", "bitwise") for name in ("and", "or", "xor")),
 }
@@ -29,19 +29,16 @@ def accumulate(
     include_initial: bool = False,
 ) -> Array:
     name, gap = ufunc.__name__, int(include_initial)
-    if name not in _ASSOCIATIVE:
-        raise TypeError(
-            f"gpuarr does not implement {name}.accumulate. To run it on the host, pass "
-            "np.asarray(x) to NumPy's."
-        )
     if not array.ndim:
         raise TypeError("cannot accumulate on a scalar")
     axis = normalize_axis_index(axis, array.ndim)
     asked = None if dtype is None else dtypes.requested(dtype, context_of(array))
-    target = ufunc._reduced_dtype(array.dtype, asked)
+    target = dtypes.chosen(None, ufunc._reduced_dtype(array.dtype, asked), context_of(array))
     array, working = array.astype(target, copy=False), value_dtype(target)
-    result = scan(array, axis, name, working, gap)
     before = (slice(None),) * axis
+    if ufunc._rewrite is not None:  # It raises as NumPy does, for a negative integer exponent.
+        ufunc._rewrite(ufunc._operation, [array[(*before, slice(1, None))]] * 2)
+    result = scan(array, axis, name, working, gap, in_sequence=name not in ASSOCIATIVE)
     if name == "multiply" and target.kind in "fc":
         products = result[(*before, slice(gap, None))]
         if not _continues(products.swapaxes(0, axis), array.swapaxes(0, axis)):

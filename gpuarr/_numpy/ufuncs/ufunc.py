@@ -29,25 +29,23 @@ from ..indexing.selection import WHERE
 from ..manipulation.orders import in_order, iteration_order
 from .accumulate import accumulate
 from .at import apply_at
+from .attributes import Attributes
 from .output import as_output, deliver
 from .protocol import Rewrite
 from .reduce import reduce_by
+from .reduceat import reduce_at
 
 
-class Ufunc:
+class Ufunc(Attributes):
     """NumPy's ufunc of the same name. A call takes `out=`, `where=`, `dtype=` and `casting=`.
 
-    It has NumPy's attributes `nin` and `identity`.
+    It has NumPy's attributes, such as `nin` and `identity`.
     """
 
     # Its device code is the function `<name>_<dtype>` in `cl/math`.
 
     def __init__(self, model: np.ufunc, rewrite: Rewrite | None = None) -> None:
-        self.__name__ = model.__name__
-        self.__doc__ = (
-            f"numpy.{model.__name__} on the device. Takes out=, where=, dtype=, casting=."
-        )
-        self._model = model
+        super().__init__(model)
         self._rewrite = rewrite
         self._operation = operation_of(model, None, "same_kind")
         self.nin = model.nin
@@ -96,9 +94,22 @@ class Ufunc:
     def accumulate(
         self, array: Any, axis: int = 0, dtype: DTypeLike | None = None, out: Array | None = None
     ) -> Array:
-        """The running result along an axis, for an associative function such as `maximum`."""
+        """The running result along an axis."""
         self._check_is_binary("accumulate")
         return deliver(accumulate(self, as_array(array), axis, dtype), out)
+
+    def reduceat(
+        self,
+        array: Any,
+        indices: Any,
+        axis: int = 0,
+        dtype: DTypeLike | None = None,
+        out: Array | None = None,
+    ) -> Array:
+        """Reduce from each of `indices` to the next. Indices on the device make it wait."""
+        self._check_is_binary("reduceat")
+        operand = as_arrays(array, indices)[0] if isinstance(indices, Array) else as_array(array)
+        return deliver(reduce_at(self, operand, indices, axis, dtype), out)
 
     def at(self, a: Array, indices: Any, b: Any = None, /) -> None:
         """Apply the function to `a[indices]` in place, once for each time that an index occurs."""

@@ -53,4 +53,12 @@ ROWS = [
         lambda f, x: f(x(4), x(9), "same"),
         lambda f, x: f(x(9), [1, 2], mode="valid"),
     ),
+    Row("fix sinc", lambda f, x: f(x(3, 4)), is_lazy=True),
+    Row("ediff1d", lambda f, x: f(x(3, 4)), lambda f, x: f(x(3, 4), x(2), to_begin=1)),
+    Row(
+        "unwrap",
+        lambda f, x: f(x(3, 4), period=2),
+        lambda f, x: f(x(3, 4) * 3, axis=0),
+        lambda f, x: f(x(2, 3, 4), 1.5, 1, period=1),
+    ),
 ]

@@ -53,4 +53,27 @@ ROWS = [
     ),
     Row("add.at", lambda f, x: f(x(3, 4), x.indices([0, 2, 0]), x.of([1, 2, 3, 4]))),
     Row("add.outer", lambda f, x: f(x(3), x(4)), lambda f, x: f(x(3, 4), x(2))),
+    unary("frexp modf spacing"),
+    unary("bitwise_count", dtypes=INTEGERS_FIRST),
+    binary("float_power"),
+    binary("gcd lcm", dtypes=INTEGERS_FIRST),
+    Row(
+        "ldexp",
+        lambda f, x: f(x(3, 4), x(3, 4, dtype="int32")),
+        lambda f, x: f(x(3, 4), 2),
+        is_lazy=True,
+    ),
+    Row(
+        "frexp",
+        lambda f, x: f(x(3, 4), out=(x(3, 4), x(3, 4, dtype="int32")), where=x.mask(3, 4)),
+        lambda f, x: f(a := x(3, 4), a),
+        dtypes=("float32",),
+    ),
+    Row("subtract.accumulate", lambda f, x: f(x(3, 4)), lambda f, x: f(x(2, 3, 40), 2)),
+    Row(
+        "add.reduceat subtract.reduceat",
+        lambda f, x: f(x(5, 4), [0, 3, 1, 1]),
+        lambda f, x: f(x(2, 3, 9), x.indices([1, 4, 8]), -1),
+    ),
+    Row("add.resolve_dtypes", lambda f, x: f((x.dtype, int, None))),
 ]

@@ -1,0 +1,37 @@
+"""What a ufunc says about itself."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from ..._kernels.types import DType
+
+
+class Attributes:
+    """The attributes of NumPy's ufunc `model`."""
+
+    def __init__(self, model: np.ufunc) -> None:
+        self.__name__ = model.__name__
+        self.__doc__ = f"numpy.{model.__name__} on the device."
+        self._model = model
+        self.nin, self.nout, self.nargs = model.nin, model.nout, model.nargs
+        self.identity, self.signature = model.identity, model.signature
+
+    def __repr__(self) -> str:
+        return f"<gpuarr ufunc {self.__name__!r}>"
+
+    @property
+    def types(self) -> list[str]:
+        """NumPy's loops, such as `ff->f`, for the dtypes that gpuarr has."""
+        return [loop for loop in self._model.types if set(loop) <= set("?bhilqBHILQefdFD->")]
+
+    @property
+    def ntypes(self) -> int:
+        """The number of `types`."""
+        return len(self.types)
+
+    def resolve_dtypes(self, dtypes: tuple[Any, ...], **options: Any) -> tuple[DType, ...]:
+        """The dtypes that NumPy would use for the operands and the results."""
+        return self._model.resolve_dtypes(dtypes, **options)
