@@ -7,8 +7,8 @@ import pytest
 from checks import assert_like_numpy, assert_same, available, fitted
 
 import gpuarr as ga
+from gpuarr._numpy.statistics.quantile_methods import METHODS
 
-METHODS = ["linear", "lower", "higher", "nearest", "midpoint"]
 CLEAN = np.random.default_rng(0).normal(size=(4, 11, 6))
 HOLES = np.where(CLEAN > 1, np.nan, CLEAN)
 HOLES[1, :, 2] = np.nan
@@ -33,9 +33,18 @@ def test_median(axis):
 
 
 @pytest.mark.parametrize("method", METHODS)
-def test_methods(method):
-    for name in ("quantile", "nanquantile"):
-        check(name, HOLES, [0, 0.1, 0.25, 0.35, 0.77, 1], 1, method=method)
+@pytest.mark.parametrize("name", ["quantile", "nanquantile"])
+def test_methods(name, method):
+    check(name, HOLES, [0, 0.0625, 0.25, 0.375, 0.5, 0.77, 1], 1, method=method)
+
+
+def test_weights():
+    weights = np.random.default_rng(1).integers(0, 3, CLEAN.shape)
+    weights[:, 0] = 0
+    options = {"q": [0, 0.25, 0.5, 0.77, 1], "method": "inverted_cdf"}
+    check("quantile", HOLES, axis=1, weights=weights, **options)
+    check("percentile", CLEAN, axis=1, weights=weights[0, :, 0], **options)
+    check("nanquantile", HOLES, weights=weights, **options)
 
 
 def test_shapes_of_q_and_percentiles():
@@ -91,6 +100,9 @@ def test_empty_input():
         (lambda: ga.quantile([1.0], 50), ValueError, r"range \[0, 1\]"),
         (lambda: ga.percentile([1.0], np.nan), ValueError, r"range \[0, 100\]"),
         (lambda: ga.quantile([1.0], 0.5, method="cubic"), ValueError, "Use linear"),
+        (lambda: ga.quantile([1.0], 0.5, weights=[1]), ValueError, "Only method"),
+        (lambda: ga.quantile([1.0], 0.5, method="inverted_cdf", weights=[0]), ValueError, "zero"),
+        (lambda: ga.quantile([1.0], 0.5, method="inverted_cdf", weights=[-1]), ValueError, "neg"),
         (lambda: ga.quantile([1j], 0.5), TypeError, "real numbers"),
     ],
 )

@@ -1,7 +1,7 @@
 """The names that this package gives to `gpuarr`."""
 # mypy: implicit-reexport
 
-from .histograms import bincount, histogram
+from .histograms import bincount, histogram, histogram2d, histogram_bin_edges, histogramdd
 from .nan_reductions import (
     nanargmax,
     nanargmin,

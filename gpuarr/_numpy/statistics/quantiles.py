@@ -13,22 +13,24 @@ from numpy.typing import NDArray
 from ..._core import dtypes
 from ..._core.access import context_of, layout_of, set_access
 from ..._core.array import SCALAR, Array
-from ..._core.operations import as_array
+from ..._core.lookup import counting
+from ..._core.operations import as_array, as_arrays
 from ..._core.reduce import reduced_layout
 from ..._kernels.types import DType, value_dtype
 from ..creation.arrays import full
 from ..indexing.selection import where
 from ..indexing.taking import take, take_along_axis
 from ..manipulation.orders import in_order
-from ..math.elementwise import isnan, maximum
-from ..sorting.sort import sort
+from ..manipulation.shapes import broadcast_to
+from ..math.elementwise import isnan, maximum, minimum
+from ..sorting.lexical import reordered
+from ..sorting.sort import sort, sorted_with_order
 from ..ufuncs.output import deliver
 from ..ufuncs.reduce import Axis, reduced_axes
 from . import reductions as statistics
+from .quantile_methods import METHODS, PICKING, between
 from .reductions import Out
-
-_ROUNDINGS = {"lower": np.floor, "higher": np.ceil, "nearest": np.rint}
-_METHODS = ("linear", "midpoint", *_ROUNDINGS)
+from .weighted import aligned_weights
 
 
 def median(
@@ -64,9 +66,13 @@ def quantile(
     overwrite_input: bool = False,
     method: str = "linear",
     keepdims: bool = False,
+    *,
+    weights: Any = None,
 ) -> Array:
-    """The quantiles `q`, from 0 to 1. `method` is linear, lower, higher, nearest or midpoint."""
-    return deliver(_Samples(x, axis, keepdims, skips_nan=False).quantile(q, 1, method), out)
+    """The quantiles `q`, from 0 to 1. `weights` go with the method `"inverted_cdf"`."""
+    return deliver(
+        _Samples(x, axis, keepdims, skips_nan=False).quantile(q, 1, method, weights), out
+    )
 
 
 def nanquantile(
@@ -78,9 +84,11 @@ def nanquantile(
     overwrite_input: bool = False,
     method: str = "linear",
     keepdims: bool = False,
+    *,
+    weights: Any = None,
 ) -> Array:
     """The `quantile` of the values that are not NaN."""
-    return deliver(_Samples(x, axis, keepdims, skips_nan=True).quantile(q, 1, method), out)
+    return deliver(_Samples(x, axis, keepdims, skips_nan=True).quantile(q, 1, method, weights), out)
 
 
 def percentile(
@@ -92,9 +100,13 @@ def percentile(
     overwrite_input: bool = False,
     method: str = "linear",
     keepdims: bool = False,
+    *,
+    weights: Any = None,
 ) -> Array:
     """As `quantile`, with `q` from 0 to 100."""
-    return deliver(_Samples(x, axis, keepdims, skips_nan=False).quantile(q, 100, method), out)
+    return deliver(
+        _Samples(x, axis, keepdims, skips_nan=False).quantile(q, 100, method, weights), out
+    )
 
 
 def nanpercentile(
@@ -106,9 +118,13 @@ def nanpercentile(
     overwrite_input: bool = False,
     method: str = "linear",
     keepdims: bool = False,
+    *,
+    weights: Any = None,
 ) -> Array:
     """The `percentile` of the values that are not NaN."""
-    return deliver(_Samples(x, axis, keepdims, skips_nan=True).quantile(q, 100, method), out)
+    return deliver(
+        _Samples(x, axis, keepdims, skips_nan=True).quantile(q, 100, method, weights), out
+    )
 
 
 class _Samples:
@@ -126,7 +142,8 @@ class _Samples:
         rows = math.prod(array.shape[d] for d in kept)
         sizes = enumerate(array.shape)
         self._shape = tuple(size if d in kept else 1 for d, size in sizes if keepdims or d in kept)
-        self._rows = array.transpose([*kept, *axes]).reshape(rows, length)
+        self._array, self._axis, self._order = array, axis, [*kept, *axes]
+        self._rows = array.transpose(self._order).reshape(rows, length)
         self._skips_nan = skips_nan
         self._median_order = reduced_layout(layout_of(array), axes, array.dtype, keepdims).order
         self._may_hold_nan = array.dtype.kind in "fc"
@@ -144,42 +161,72 @@ class _Samples:
         middle = where(last % 2 == 0, lower, (lower + upper) / 2)
         return in_order(self._finish(middle.astype(dtype, copy=False), ()), self._median_order)
 
-    def quantile(self, q: Any, whole: int, method: str) -> Array:
+    def quantile(self, q: Any, whole: int, method: str, weights: Any) -> Array:
         given, fractions, method = self._rows.dtype, _fractions(q, whole), method.strip().lower()
         if given.kind == "c":
             raise TypeError("quantiles need an array of real numbers")
-        if method not in _METHODS:
-            raise ValueError(f"gpuarr has no method {method!r}. Use {', '.join(_METHODS)}.")
+        if method not in METHODS:
+            raise ValueError(f"{method!r} is not a valid method. Use {', '.join(METHODS)}.")
+        if weights is not None and method != "inverted_cdf":
+            raise ValueError(f"Only method 'inverted_cdf' supports weights. Got: {method}.")
         if not self._rows.shape[1] and not self._skips_nan:
             raise IndexError("cannot take a quantile of an empty axis")
         is_weak = type(q) in (int, float) or fractions.dtype.kind != "f"
         dtype = self._real_dtype(given if is_weak else np.result_type(given, fractions))
         if method == "linear" and fractions.dtype.kind != "f":
             method = "lower"  # There is nothing to interpolate, so NumPy keeps the dtype.
-        if given.kind == "b" and method not in _ROUNDINGS:
+        if given.kind == "b" and method not in PICKING:
             raise TypeError("Cannot interpolate between booleans. Use x.astype(float).")
         if not self._rows.size:
             return self._without_values(fractions.shape, dtype)
 
-        last = self._last_rank()
-        ranks = self._as_real(last, fractions) * self._as_real(fractions.reshape(1, -1), fractions)
-        if method in _ROUNDINGS:
-            values = self._at(np.minimum(_ROUNDINGS[method](ranks).astype(np.int64), last))
+        if weights is not None:
+            values = self._weighted(fractions, self._as_rows(weights))
         else:
-            values = self._interpolate(ranks, last, method == "midpoint", dtype)
+            last = self._last_rank()
+            count, row = (self._as_real(x, fractions) for x in (last + 1, fractions.reshape(1, -1)))
+            if method in PICKING:
+                values = self._at(_within(PICKING[method](count, row), last))
+            else:
+                values = self._interpolate(*between(method, count, row), last, dtype)
         return in_order(self._finish(values, fractions.shape))
 
-    def _interpolate(self, ranks: Any, last: Any, to_midpoint: bool, dtype: DType) -> Array:
-        floor = np.floor(ranks)
-        weight = np.ceil(ranks - floor) / 2 if to_midpoint else ranks - floor
+    def _interpolate(self, rank: Any, weight: Any, last: Any, dtype: DType) -> Array:
         lower, upper = (
-            self._at(np.minimum(floor.astype(np.int64) + each, last)).astype(dtype, copy=False)
-            for each in (0, 1)
+            self._at(_within(rank, last, step)).astype(dtype, copy=False) for step in (0, 1)
         )
         # Going from the nearer end makes the result exact there, and monotonic.
         from_lower = lower + (upper - lower) * weight.astype(dtype)
         from_upper = upper - (upper - lower) * (1 - weight).astype(dtype)
         return where(weight < 0.5, from_lower, from_upper)
+
+    def _as_rows(self, given: Any) -> Array:
+        """Weights of the array's shape, or of its reduced axes, arranged as its rows are."""
+        array, weights = as_arrays(self._array, given)
+        weights = broadcast_to(aligned_weights(weights, array, self._axis), array.shape)
+        return weights.transpose(self._order).reshape(self._rows.shape)
+
+    def _weighted(self, fractions: NDArray[Any], weights: Array) -> Array:
+        """The first value at which the running share of the weights reaches each fraction."""
+        self._sorted, order = sorted_with_order(self._rows)
+        real = self._real_dtype(np.dtype(np.float64))
+        ordered = reordered(weights, order).astype(real)
+        if self._skips_nan and self._may_hold_nan:
+            # A row of only NaN keeps its weights, and so gives NaN.
+            ordered = where(isnan(self._sorted) & ~isnan(self._sorted[:, :1]), 0, ordered)
+        sums = ordered.cumsum(1)
+        totals = sums[:, -1:]
+        if (weights < 0).any() | ~((totals > 0) & (totals < math.inf)).all():
+            raise ValueError("Weights must be finite and non-negative, and not all zero.")
+        dtype = self._real_dtype(fractions.dtype)
+        shares = (sums / totals).astype(dtype)[:, None]
+        wanted = fractions.reshape(-1, 1).astype(dtype)
+        # Asking for a weight keeps a rounding error in the sums from picking a value without one.
+        has_weight = (ordered > 0)[:, None]
+        is_reached = has_weight & (shares >= wanted)
+        ranks = counting(weights, weights.shape[1:])
+        last = where(has_weight, ranks, 0).max(2)
+        return self._at(minimum(where(is_reached, ranks, len(ranks)).min(2), last))
 
     def _last_rank(self) -> Any:
         if self._skips_nan and self._may_hold_nan:
@@ -218,6 +265,10 @@ class _Samples:
         if not result.ndim:
             set_access(result, SCALAR)
         return result
+
+
+def _within(ranks: Any, last: Any, step: int = 0) -> Any:
+    return np.minimum(np.maximum(ranks.astype(np.int64) + step, 0), last)
 
 
 def _fractions(q: Any, whole: int) -> NDArray[Any]:

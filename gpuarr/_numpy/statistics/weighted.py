@@ -39,7 +39,7 @@ def average(
         count = reduced_count(array, reduced_axes(array, axis))
         return (mean, full_like(mean, count, order="C")) if returned else mean
 
-    weights = _aligned(given[0], array, axis)
+    weights = aligned_weights(given[0], array, axis)
     floor = [np.float64] if array.dtype.kind in "biu" else []
     dtype = _promoted(array, array.dtype, weights.dtype, *floor)
     total = weights.sum(axis, dtype, keepdims=keepdims)
@@ -108,7 +108,7 @@ def _promoted(array: Array, *kinds: DTypeLike) -> DType:
     return dtypes.narrowed(np.result_type(*kinds), array.device.has_float64)
 
 
-def _aligned(weights: Array, array: Array, axis: Axis) -> Array:
+def aligned_weights(weights: Array, array: Array, axis: Axis) -> Array:
     """Weights that are given along `axis`, as a view that broadcasts against the array."""
     if weights.shape == array.shape:
         return weights

@@ -62,4 +62,31 @@ ROWS = [
         lambda f, x: f(x.with_nan(3, 4), x.of([2, 1, 0]), True),
         lambda f, x: f(x(3, 4), x.of([np.nan, np.nan])),
     ),
+    Row(
+        "histogram_bin_edges",
+        lambda f, x: f(x(3, 4), "sturges"),
+        lambda f, x: f(x(3, 4), 4, (0, 1)),
+        lambda f, x: f(x(3, 4), [0, 1, 2]),
+        unlike={"complex64": "complex numbers are refused"},
+    ),
+    Row(
+        "histogram2d",
+        lambda f, x: f(x(9), x(9), (3, 4)),
+        lambda f, x: f(x.with_nan(9), x(9), x.of([0, 1, 2]), weights=x(9)),
+        lambda f, x: f(x(9), x(9), [2, [0, 1, 3]], [(0, 2), None], density=True),
+        unlike={
+            "complex64": "complex numbers are refused",
+            "order": "NumPy's counts have a border",
+        },
+    ),
+    Row(
+        "histogramdd",
+        lambda f, x: f(x(9, 2), (3, 4)),
+        lambda f, x: f([x(9), x(9), x(9)], 2),
+        lambda f, x: f(x(9), range=[(-1, 1)]),
+        unlike={
+            "complex64": "complex numbers are refused",
+            "order": "NumPy's counts have a border",
+        },
+    ),
 ]
