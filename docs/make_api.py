@@ -3,6 +3,7 @@
 import inspect
 import re
 import textwrap
+from collections import ChainMap
 from pathlib import Path
 
 import gpuarr as ga
@@ -26,7 +27,8 @@ SECTIONS = {
     "Products": "matmul tensor_products einsum",
     "Linear algebra": "square orthogonal eigen least_squares norms products",
     "Fourier transforms": "transforms",
-    "Random numbers": "generator",
+    "Random numbers": "generator continuous gamma discrete multivariate sampling legacy "
+    "shared_state",
     "Devices and evaluation": "device execution events transfer profile explain errors",
     "Data regions and your own kernels": "regions program kernel_arguments user_elementwise",
     "Files and other libraries": "persistence dlpack pyopencl_arrays",
@@ -130,7 +132,8 @@ def describe_functions(functions):
 
 def describe_class(name, cls):
     rows = []
-    for member, value in sorted(vars(cls).items()):
+    ours = [cls, *(base for base in cls.__mro__ if base.__module__.startswith("gpuarr._numpy"))]
+    for member, value in sorted(ChainMap(*map(vars, ours)).items()):
         is_method = callable(value) or isinstance(value, classmethod)
         if member.startswith("_") or not (is_method or isinstance(value, property)):
             continue

@@ -1,7 +1,9 @@
 // Random numbers as pure functions of a key, a stream and a counter; docs/random.md defines them.
 //
-// The results are a promise, bit for bit, on every device. So nothing here may change, and nothing
-// uses more than integer operations and exactly rounded +, - and *.
+// The results are a promise, bit for bit, on every device. So no result may change, and nothing
+// here or in random/ calls a vendor's built-in whose last bits are its own. This file uses only
+// integer operations and exactly rounded +, - and *. The families in random/ also divide and take
+// square roots, which some devices round badly in float32.
 #pragma once
 #include "math/template.cl"
 
@@ -73,19 +75,33 @@ INLINE ulong random_integer_u64(ulong key, ulong stream, ulong counter, ulong la
     X(-0x1.e3074dfaf87afp-19, 0x1.5078348551854p-13) \
     X(-0x1.32d2cce627c86p-8, 0x1.466bc6775aa7dp-4)   \
     X(-0x1.4abbce625be52p-1, 0x1.921fb54442d18p0)
+// Taylor's series of (exp(r) - 1 - r) / r^2, for |r| up to log(2) / 2.
+#define RANDOM_EXP_f32(X) X(1.0f / 5040, 1.0f / 720) X(1.0f / 120, 1.0f / 24) X(1.0f / 6, 0.5f)
+#define RANDOM_EXP_f64(X)                                                   \
+    X(1 / 6227020800.0, 1 / 479001600.0) X(1 / 39916800.0, 1 / 3628800.0)   \
+    X(1 / 362880.0, 1 / 40320.0) X(1 / 5040.0, 1 / 720.0)                   \
+    X(1 / 120.0, 1 / 24.0) X(1 / 6.0, 0.5)
 // Two terms at a time, which halves the chain of dependent operations.
 #define RANDOM_TERMS(odd, even) sum = sum * (x * x) + (odd * x + even);
 
+// Attempt n of a rejection method reads the block at `stream + n`. No method here rejects more than
+// 77% of its attempts, so fewer than one element in 10^29 runs out, and is given a central value.
+#define MOST_ATTEMPTS 256
+// What an attempt gives when it fails, where no result is negative.
+#define REJECTED (-1)
+
+#define EIGHT_FROM(X, n) X(n) X(n + 1) X(n + 2) X(n + 3) X(n + 4) X(n + 5) X(n + 6) X(n + 7)
+
 #define MATH_CODE f32
 #define REAL_CODE f32
-#include "math/random_real.cl"
+#include "math/random/families.cl"
 #undef REAL_CODE
 #undef MATH_CODE
 
 #if HAS_FLOAT64
 #define MATH_CODE f64
 #define REAL_CODE f64
-#include "math/random_real.cl"
+#include "math/random/families.cl"
 #undef REAL_CODE
 #undef MATH_CODE
 #endif

@@ -13,7 +13,7 @@ from .._core.array import Array
 from .._core.operations import apply
 from .._numpy.creation.ranges import arange
 from .._numpy.manipulation.shapes import ravel
-from .._numpy.random.generator import _function
+from .._numpy.random.streams import of_integers
 
 _ON_HOST = 1 << 16
 """Up to this many bytes are downloaded, which is quicker than building a kernel."""
@@ -39,6 +39,6 @@ def _digest_on_device(flat: Array) -> tuple[int, ...]:
     """
     words = flat.view(f"u{math.gcd(flat.nbytes, 8)}")
     positions = arange(words.size, dtype=_UINT64, device=flat.device)
-    scramble, everything = _function("integer", _UINT64), np.uint64(2**64 - 1)
+    scramble, everything = of_integers("integer", _UINT64), np.uint64(2**64 - 1)
     sums = [apply(scramble, key, words, positions, everything).sum() for key in _KEYS]
     return tuple(map(int, sums))

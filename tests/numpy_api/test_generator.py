@@ -7,6 +7,7 @@ import pickle
 import numpy as np
 import pytest
 from checks import assert_same, new_programs
+from processes import python_output
 
 import gpuarr as ga
 import gpuarr.random
@@ -48,6 +49,11 @@ def blocks(seed, count, start=0):
     return [as_number(philox([n % 2**32, n >> 32, s0, s1], [k0, k1])) for n in numbers]
 
 
+def move(rng, **place):
+    state = rng.bit_generator.state
+    rng.bit_generator.state = state | {"state": state["state"] | place}
+
+
 def digest(array):
     return hashlib.sha256(np.asarray(array).tobytes()).hexdigest()[:16]
 
@@ -66,9 +72,9 @@ def assert_frequencies(sample, probabilities):
 def test_known_answers(each_kernel_family, counter, key, result):
     assert philox(counter, key) == result
     rng = default_rng()
-    rng._key, rng._stream = (np.uint64(as_number(pair[::-1])) for pair in (key, counter[2:]))
     for span in (2**64, ALL_ONES):  # The first shows two words, and the second depends on all.
-        rng._drawn = as_number(counter[1::-1])
+        words = (as_number(pair[::-1]) for pair in (key, counter[2:], counter[:2]))
+        move(rng, **dict(zip(("key", "stream", "drawn"), words, strict=True)))
         assert (
             int(rng.integers(span, size=2, dtype=np.uint64)[0]) == as_number(result) * span >> 128
         )
@@ -77,7 +83,7 @@ def test_known_answers(each_kernel_family, counter, key, result):
 @pytest.mark.parametrize(("dtype", "bits"), [(np.float32, 24), (np.float64, 53)])
 def test_uniform_numbers_follow_their_definition_across_a_carry(dtype, bits):
     rng = default_rng(5)
-    rng._drawn = start = 2**32 - 20
+    move(rng, drawn=(start := 2**32 - 20))
     expected = [(block >> 128 - bits) / 2**bits for block in blocks(5, 40, start)]
     assert_same(rng.random((5, 8), dtype), np.array(expected, dtype).reshape(5, 8))
 
@@ -188,6 +194,57 @@ def test_permutations():
     assert_same(default_rng(8).choice(data, 2, replace=False, axis=1), data[:, order[:2]])
 
 
+def test_host_containers_are_shuffled_and_chosen_from():
+    order, names = default_rng(8).permutation(5).tolist(), list("abcde")
+    expected = [names[each] for each in order]
+    assert default_rng(8).permutation(names).tolist() == expected
+    assert default_rng(8).choice(names, 5, replace=False).tolist() == expected
+    assert default_rng(8).choice(names) == names[int(default_rng(8).integers(5))]
+    default_rng(8).shuffle(names)
+    assert names == expected
+    rows = np.arange(10).reshape(5, 2)
+    default_rng(8).shuffle(rows)
+    assert rows.tolist() == [[2 * each, 2 * each + 1] for each in order]
+
+
+def test_permuted_gives_each_line_an_order_of_its_own():
+    data, rng = np.arange(15).reshape(3, 5), default_rng(8)
+    expected = np.array([row[rng.permutation(5).tolist()] for row in data])
+    assert_same(default_rng(8).permuted(data, axis=1), expected)
+    array = ga.asarray(data)
+    assert default_rng(8).permuted(array, axis=-1, out=array) is array
+    assert_same(array, expected)
+    assert_same(default_rng(8).permuted(data), default_rng(8).permutation(15).reshape(3, 5))
+
+
+def test_bytes_are_the_first_halves_of_blocks():
+    expected = b"".join((block >> 64).to_bytes(8, "little") for block in blocks(3, 2))
+    assert [default_rng(3).bytes(length) for length in (0, 11)] == [b"", expected[:11]]
+
+
+def test_children_are_those_of_the_seed_sequence_also_after_pickling():
+    def place(rng):
+        return rng.bit_generator.state
+
+    rng, seeds = default_rng(11), np.random.SeedSequence(11).spawn(3)
+    children = rng.spawn(2) + pickle.loads(pickle.dumps(rng)).spawn(1)
+    assert [place(child) for child in children] == [place(default_rng(seed)) for seed in seeds]
+    assert b"gpuarr._" not in pickle.dumps(rng)
+
+
+def test_a_generator_that_was_pickled_without_its_seed_spawns():
+    old = ga.random.Generator.__new__(ga.random.Generator)
+    old.__setstate__({"_key": np.uint64(1), "_stream": np.uint64(2), "_drawn": 3})
+    assert old.bit_generator.state["state"] == {"key": 1, "stream": 2, "drawn": 3}
+    assert len({each.bit_generator.state["state"]["key"] for each in [old, *old.spawn(2)]}) == 3
+
+
+def test_a_state_from_a_later_version_is_refused():
+    bits = default_rng(0).bit_generator
+    with pytest.raises(ValueError, match="version 2"):
+        bits.state = bits.state | {"version": 2}
+
+
 def test_choice_follows_its_probabilities():
     rng, p = default_rng(9), [0.1, 0, 0.65, 0.25, 0]
     assert_frequencies(rng.choice(5, (100, 100), p=p), p)
@@ -202,7 +259,18 @@ def test_choice_follows_its_probabilities():
 
 
 def test_the_module_has_only_deliberate_names():
-    assert [name for name in dir(gpuarr.random) if name[0] != "_"] == ["Generator", "default_rng"]
+    def public(owner):
+        return {name for name in dir(owner) if name[0] != "_"}
+
+    assert public(gpuarr.random) == set(gpuarr.random.__all__) <= public(np.random)
+    assert public(gpuarr.random.Generator) <= public(np.random.Generator)
+    assert public(gpuarr.random.RandomState) == public(np.random.RandomState)
+    assert gpuarr.random.SeedSequence is np.random.SeedSequence
+
+
+def test_numpys_random_is_not_loaded_by_the_import():
+    program = "import sys, gpuarr; print('numpy.random' in sys.modules)"
+    assert python_output("-c", program).strip() == "False"
 
 
 @pytest.mark.parametrize(
@@ -225,7 +293,13 @@ def test_the_module_has_only_deliberate_names():
         (lambda rng: rng.integers(257, dtype=np.uint8), ValueError, "high is out of bounds"),
         (lambda rng: rng.integers(-1, 5, dtype=np.uint8), ValueError, "low is out of bounds"),
         (lambda rng: rng.integers(5, dtype=float), TypeError, "Unsupported dtype"),
-        (lambda rng: rng.shuffle([1, 2]), TypeError, "permutation"),
+        (lambda rng: rng.shuffle((1, 2)), TypeError, "permutation"),
+        (lambda rng: rng.shuffle(ga.asarray(1)), TypeError, "0-d"),
+        (lambda rng: rng.shuffle([[1]], axis=1), NotImplementedError, "Axis"),
+        (lambda rng: rng.permuted([1, 2], out=ga.empty(3)), ValueError, "same shape"),
+        (lambda rng: rng.permuted([0.5], out=ga.empty(1, int)), TypeError, "safely"),
+        (lambda rng: rng.bytes(-1), ValueError, "negative"),
+        (lambda rng: move(rng, drawn=-1), ValueError, "uint64"),
         (lambda rng: rng.permutation(2.5), np.exceptions.AxisError, "out of bounds"),
         (lambda rng: rng.choice(2.5), ValueError, "sequence or an integer"),
         (lambda rng: rng.choice(2**64 - 1), OverflowError, "too large"),

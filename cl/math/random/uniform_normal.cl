@@ -1,4 +1,4 @@
-// Template for float32 and float64: the real distributions of random.cl.
+// Template for float32 and float64: uniform and normal numbers.
 // `exact` marks a function that has the same rounding errors on every device.
 
 // The leading 24 or 53 bits as a number in [0, 1).
