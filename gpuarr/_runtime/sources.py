@@ -7,12 +7,14 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from . import pruning
 from .capabilities import Capabilities
+from .pruning import Piece
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel holds the folder inside the package; a checkout holds it beside the package.
 _ROOT = _PACKAGE / "cl" if (_PACKAGE / "cl").is_dir() else _PACKAGE.parent / "cl"
-_INCLUDE = re.compile(r'^#include "(.+)"$', re.MULTILINE)
+_INCLUDE = re.compile(r'^#include "(.+)"\n', re.MULTILINE)
 _ONCE = "#pragma once\n"
 
 
@@ -21,20 +23,39 @@ def assemble(files: Sequence[str], defines: Mapping[str, object]) -> str:
 
     Includes name a path below `cl/`. They are expanded here, whatever `#if` surrounds them, so
     that the program cache sees every line that the compiler will. A file that contains
-    `#pragma once` is expanded only the first time.
+    `#pragma once` is expanded only the first time. Of the functions in `cl/math`, the program gets
+    those that it mentions.
     """
     done: set[str] = set()
+    pieces = [Piece(_header(defines))]
 
-    def expand(name: str) -> str:
+    def expand(name: str) -> None:
         if name in done:
-            return ""
-        text = _read(name)
-        if _ONCE in text:
+            return
+        is_once, parts = _parse(_read(name), name.startswith("math/"))
+        if is_once:
             done.add(name)
-            text = text.replace(_ONCE, "")
-        return _INCLUDE.sub(lambda match: expand(match[1]), text)
+        for part in parts:
+            if isinstance(part, str):
+                expand(part)
+            else:
+                pieces.append(part)
 
-    return _header(defines) + "\n".join(map(expand, files))
+    for name in files:
+        expand(name)
+    return pruning.join_needed(pieces)
+
+
+@functools.cache
+def _parse(text: str, is_math: bool) -> tuple[bool, list[Piece | str]]:
+    """Whether a file is expanded only once, and its pieces, with a name for each include."""
+    parts: list[Piece | str] = []
+    for position, part in enumerate(_INCLUDE.split(text.replace(_ONCE, ""))):
+        if position % 2:
+            parts.append(part)
+        else:
+            parts += pruning.split(part) if is_math else [Piece(part)]
+    return _ONCE in text, parts
 
 
 def outline(files: Sequence[str], defines: Mapping[str, object]) -> str:
@@ -63,4 +84,4 @@ def _header(defines: Mapping[str, object]) -> str:
 
 @functools.cache
 def _read(name: str) -> str:
-    return (_ROOT / name).read_text(encoding="utf-8")
+    return (_ROOT / name).read_text(encoding="utf-8").removesuffix("\n") + "\n"
