@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import time
 from collections.abc import Callable
 from typing import Any
@@ -21,6 +22,8 @@ BinaryEdit = Callable[[bytes], bytes]
 
 REFUSED_BINARY = (RuntimeError, MemoryError)
 """A driver may refuse what it once produced, with any code. A real fault will meet the source."""
+
+_POCL_SETTINGS = ("POCL_WORK_GROUP_METHOD", "POCL_EXTRA_BUILD_FLAGS")
 
 
 def build_kernel(context: Owner, name: str, source: str, edit: BinaryEdit | None) -> Kernel:
@@ -53,7 +56,15 @@ def is_on_disk(context: Owner, source: str) -> bool:
 
 
 def _cache_key(context: Owner, source: str) -> str:
-    return "\n".join((context.capabilities.fingerprint, *default_options(context), source))
+    return "\n".join((compiler_of(context), *default_options(context), source))
+
+
+def compiler_of(context: Owner) -> str:
+    """What decides a binary, besides the source and the options."""
+    device = context.capabilities
+    names = _POCL_SETTINGS if device.is_pocl else ()
+    changed = [f"{name}={os.environ[name]}" for name in names if name in os.environ]
+    return "|".join((device.fingerprint, *changed))
 
 
 def must_reload(binary: bytes) -> bool:

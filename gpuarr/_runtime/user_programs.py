@@ -19,6 +19,7 @@ from .programs import (
     REFUSED_BINARY,
     Kernel,
     compile_program,
+    compiler_of,
     default_options,
     kernel_handle,
     must_reload,
@@ -78,7 +79,7 @@ def kernels_of(context: Context, source: UserSource) -> dict[str, UserKernel]:
     options = [*default_options(context), "-cl-kernel-arg-info", *source.options]
     if "-Werror" in options or "#pragma clang diagnostic error" in source.text:
         options.remove("-w")  # `-w` would hide the warnings that the user wants as errors.
-    key = "\n".join((_FORMAT, context.capabilities.fingerprint, *options, source.text))
+    key = "\n".join((_FORMAT, compiler_of(context), *options, source.text))
     start = time.perf_counter()
 
     if entry := cache.read(key):

@@ -66,6 +66,14 @@ def test_a_binary_that_the_driver_refuses_is_rebuilt(folder, monkeypatch):
     assert builds_in_a_new_context() == 1
 
 
+def test_a_binary_is_not_shared_between_pocls_methods(folder, monkeypatch):
+    if not ga.current_device()._capabilities.is_pocl:
+        pytest.skip("a setting of PoCL")
+    for method, builds in ("loops", 1), ("loopvec", 1), ("loops", 0):
+        monkeypatch.setenv("POCL_WORK_GROUP_METHOD", method)
+        assert builds_in_a_new_context() == builds
+
+
 def test_a_folder_that_cannot_be_made_costs_only_time(folder):
     folder.write_text("a file")
     assert [builds_in_a_new_context(), builds_in_a_new_context()] == [1, 1]
