@@ -16,6 +16,7 @@ from ._core.exports import *
 from ._diagnostics.exports import *
 from ._interop import fingerprint as _fingerprint  # noqa: F401 (Array calls it)
 from ._interop import numpy_dispatch as _numpy_dispatch  # noqa: F401 (Array calls it)
+from ._interop import scipy_dispatch as _scipy_dispatch
 from ._interop.exports import *
 from ._numpy.creation.exports import *
 from ._numpy.data_types.exports import *
@@ -37,3 +38,4 @@ __version__ = "0.1.0"
 
 if not _typing.TYPE_CHECKING:
     __all__ = _public_names(globals(), "__array_api_version__", "__array_namespace_info__")
+    special = _scipy_dispatch.SpecialExtension()  # For SciPy alone, so not in `__all__`.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import click
 import numpy as np
@@ -10,6 +10,13 @@ from rich import box
 from rich.table import Table
 
 from .._diagnostics.accuracy import FUNCTIONS, WIDER, beyond_bounds, has_reference, worst_errors
+from .._diagnostics.special_accuracy import (
+    CASES,
+    DTYPES,
+    Case,
+    stored_samples,
+    worst_special_errors,
+)
 from .._kernels.types import DType
 from .._runtime.device import Device
 from .options import console, device_option, dtype_option, progress
@@ -27,11 +34,14 @@ def accuracy(device: Device, dtypes: Sequence[str]) -> None:
     if device._capabilities.needs_short_kernels:
         click.echo(f"{device.name} compiles slowly: a first run takes a minute or two.", err=True)
     worst: dict[DType, dict[str, float]] = {}
+    special: dict[DType, dict[Case, float]] = {}
     with progress() as bar:
         task = bar.add_task("", total=len(wanted))
         for dtype in wanted:
             bar.update(task, description=str(dtype), completed=len(worst), refresh=True)
             worst[dtype] = worst_errors(dtype)
+            if dtype in DTYPES:
+                special[dtype] = worst_special_errors(stored_samples(dtype))
 
     click.echo(f"Worst error in ULP on {device.name}, with the bound in parentheses")
     console().print(_table(worst, device))
@@ -39,6 +49,15 @@ def accuracy(device: Device, dtypes: Sequence[str]) -> None:
         f"{name} ({dtype})"
         for dtype, errors in worst.items()
         for name in beyond_bounds(errors, dtype, device._capabilities)
+    ]
+    if special:
+        click.echo("\ngpuarr.scipy.special, against mpmath")
+        console().print(_special_table(special))
+    failures += [
+        f"{case.label} ({dtype})"
+        for dtype, errors in special.items()
+        for case, error in errors.items()
+        if error > case.bound
     ]
     if failures:
         raise click.ClickException(f"Beyond the bound: {', '.join(failures)}")
@@ -63,19 +82,30 @@ def _measurable(names: Sequence[str], device: Device) -> list[DType]:
 
 
 def _table(worst: Mapping[DType, Mapping[str, float]], device: Device) -> Table:
-    table = Table(
-        "function", *map(str, worst), box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0)
-    )
+    table = _empty_table(worst)
     for function in FUNCTIONS:
         cells = []
         for dtype, errors in worst.items():
             bound = function.bound(dtype, device._capabilities)
-            if bound is None:
-                cells.append("")
-            else:
-                error = errors[function.name]
-                style = "dim" if error <= bound else "bold red"
-                cells.append(f"{error:.2f} [{style}]({bound:g})[/]")
+            cells.append("" if bound is None else _cell(errors[function.name], bound))
         if any(cells):
             table.add_row(function.name, *cells)
     return table
+
+
+def _special_table(worst: Mapping[DType, Mapping[Case, float]]) -> Table:
+    table = _empty_table(worst)
+    for case in CASES:
+        table.add_row(case.label, *(_cell(errors[case], case.bound) for errors in worst.values()))
+    return table
+
+
+def _empty_table(dtypes: Iterable[DType]) -> Table:
+    return Table(
+        "function", *map(str, dtypes), box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0)
+    )
+
+
+def _cell(error: float, bound: float) -> str:
+    style = "dim" if error <= bound else "bold red"
+    return f"{error:.2f} [{style}]({bound:g})[/]"

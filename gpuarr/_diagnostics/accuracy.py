@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from types import ModuleType
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -130,7 +131,9 @@ def beyond_bounds(errors: Mapping[str, float], dtype: DType, device: Capabilitie
     return [name for name, bound in bounds.items() if bound is not None and errors[name] > bound]
 
 
-def apply_together(operands: Mapping[str, Sequence[Values]]) -> dict[str, Values]:
+def apply_together(
+    operands: Mapping[str, Sequence[Values]], module: ModuleType = ga
+) -> dict[str, Values]:
     """Apply each named function to its own operands, which are all 1-d and of one dtype.
 
     A build costs more than the arithmetic. So one expression computes every function on all the
@@ -138,7 +141,7 @@ def apply_together(operands: Mapping[str, Sequence[Values]]) -> dict[str, Values
     """
     is_long = len(operands) > 1 and next(iter(operands.values()))[0].dtype.kind in "fc"
     if is_long and ga.current_device()._capabilities.needs_short_kernels:
-        return {name: apply_together({name: own})[name] for name, own in operands.items()}
+        return {name: apply_together({name: own}, module)[name] for name, own in operands.items()}
     lengths = [len(each[0]) for each in operands.values()]
     choice = ga.asarray(np.repeat(np.arange(len(operands), dtype=np.uint8), lengths))
     columns = [
@@ -148,7 +151,7 @@ def apply_together(operands: Mapping[str, Sequence[Values]]) -> dict[str, Values
     picked: dict[DType, ga.Array] = {}
     dtypes = []
     for number, (name, own) in enumerate(operands.items()):
-        result = getattr(ga, name)(*columns[: len(own)])
+        result = getattr(module, name)(*columns[: len(own)])
         dtypes.append(result.dtype)
         if result.dtype in picked:
             result = ga.where(choice == number, result, picked[result.dtype])

@@ -14,6 +14,7 @@ import gpuarr as ga
 
 from .._core import host
 from .._core.array import Array
+from . import scipy_dispatch
 
 _Function = Callable[..., Any]
 _Options = dict[str, Any]
@@ -138,8 +139,8 @@ def _counterpart(model: _Function) -> _Counterpart:
 @functools.cache
 def _our_ufunc(ufunc: np.ufunc, method: str) -> _Function:
     name = ufunc.__name__
-    is_numpys = getattr(np, name, None) is ufunc  # SciPy has ufuncs too.
-    function = _public("numpy", name) if is_numpys else None
+    is_numpys = getattr(np, name, None) is ufunc
+    function = _public("numpy", name) if is_numpys else scipy_dispatch.counterpart(ufunc)
     if method != "__call__":
         function, name = getattr(function, method, None), f"{name}.{method}"
     if function is None:

@@ -41,6 +41,8 @@ def math_files(steps: Iterable[tuple[str, DType]]) -> list[str]:
     names, dtypes = zip(*steps, strict=True)
     codes = sorted({*map(code, dtypes), "b8"})
     files = ["math/types.cl", *(f"math/dtypes/{each}.cl" for each in codes)]
+    special = {t for name, t in zip(names, dtypes, strict=True) if name.startswith("special_")}
+    files += sorted(f"math/special/{code(each)}.cl" for each in special)
     return files + ["math/random.cl"] * any(name.startswith("random_") for name in names)
 
 

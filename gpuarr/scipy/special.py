@@ -4,6 +4,7 @@ import typing as _typing
 
 from .._numpy.namespaces import public_names as _public_names
 from .._scipy.lacking import lacking_names as _lacking_names
+from .._scipy.special.submodule_exports import *
 
 if not _typing.TYPE_CHECKING:
     __all__ = _public_names(globals())

@@ -143,7 +143,7 @@ def test_distance_in_ulp(result, exact, distance):
 
 
 def test_the_page_states_the_tested_bounds():
-    page = PAGE.read_text(encoding="utf-8")
+    page = PAGE.read_text(encoding="utf-8").partition("## Special functions")[0]
     rows = re.findall(r"^\| `(\w+)` \|(.*)\|$", page, re.MULTILINE)
     stated = {name: [cell.strip() for cell in cells.split("|")] for name, cells in rows}
     assert stated == {

@@ -39,6 +39,8 @@ GROUPS: dict[str, list[Callable[[Trial], None]]] = {
         maths.complex64,
         maths.complex128,
         maths.exact_functions,
+        maths.special_float32,
+        maths.special_float64,
     ],
     "random": [maths.random_numbers],
     "reduction": [

@@ -10,6 +10,7 @@ import gpuarr as ga
 
 from ...._kernels.types import DType
 from ... import accuracy as measure
+from ...special_accuracy import stored_samples, worst_special_errors
 from ..trial import Finding, Trial
 
 _NUMPY_ERROR = 4
@@ -76,6 +77,21 @@ def _special_values(trial: Trial, dtype: DType, functions: list[measure.Function
         example = f"{name}({arguments}) is {got[first]!s}, not {want[first]!s}"
         finding = Finding(f"special values of {name}", int(wrong.sum()), 0, "wrong", example)
         trial.findings.append(finding)
+
+
+def special_float32(trial: Trial) -> None:
+    _special_functions(trial, np.dtype(np.float32))
+
+
+def special_float64(trial: Trial) -> None:
+    trial.need_float64()
+    _special_functions(trial, np.dtype(np.float64))
+
+
+def _special_functions(trial: Trial, dtype: DType) -> None:
+    errors = worst_special_errors(stored_samples(dtype, 2 if trial.is_brief else None))
+    for case, error in errors.items():
+        trial.findings.append(Finding(case.label, error, case.bound, "ULP"))
 
 
 def exact_functions(trial: Trial) -> None:

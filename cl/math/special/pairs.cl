@@ -1,0 +1,84 @@
+// Template: numbers held as high + low, with nearly twice the precision.
+//
+// e^x turns the absolute error of x into a relative one, so a large exponent needs the spare bits.
+
+#define PAIR FN(Pair)
+typedef struct {
+    NUM high, low;
+} FN(Pair);
+
+INLINE PAIR FN(pair_of)(NUM high, NUM low) {
+    PAIR pair;
+    pair.high = high;
+    pair.low = low;
+    return pair;
+}
+
+INLINE PAIR FN(as_pair)(NUM x) { return FN(pair_of)(x, 0); }
+
+INLINE PAIR FN(pair_negative)(PAIR x) { return FN(pair_of)(-x.high, -x.low); }
+
+INLINE PAIR FN(whole_sum)(NUM x, NUM y) {
+    NUM sum = x + y, from_y = sum - x;
+    return FN(pair_of)(sum, (x - (sum - from_y)) + (y - from_y));
+}
+
+INLINE PAIR FN(whole_product)(NUM x, NUM y) {
+    NUM product = x * y;
+#if HAS_FMA
+    return FN(pair_of)(product, MAD(x, y, -product));
+#else
+    // The products of halves are exact.
+    const BITS upper_half = ~(BITS)0 << BY_PRECISION(12, 27);
+    NUM x_high = FROM_BITS(TO_BITS(x) & upper_half), x_low = x - x_high;
+    NUM y_high = FROM_BITS(TO_BITS(y) & upper_half), y_low = y - y_high;
+    NUM lost = (x_high * y_high - product) + x_high * y_low + x_low * y_high;
+    return FN(pair_of)(product, lost + x_low * y_low);
+#endif
+}
+
+INLINE PAIR FN(pair_add)(PAIR x, PAIR y) {
+    PAIR sum = FN(whole_sum)(x.high, y.high);
+    return FN(whole_sum)(sum.high, sum.low + (x.low + y.low));
+}
+
+INLINE PAIR FN(pair_subtract)(PAIR x, PAIR y) { return FN(pair_add)(x, FN(pair_negative)(y)); }
+
+INLINE PAIR FN(pair_plus)(PAIR x, NUM y) { return FN(pair_add)(x, FN(as_pair)(y)); }
+
+INLINE PAIR FN(pair_multiply)(PAIR x, PAIR y) {
+    PAIR product = FN(whole_product)(x.high, y.high);
+    return FN(pair_of)(product.high, product.low + MAD(x.high, y.low, x.low * y.high));
+}
+
+INLINE PAIR FN(pair_times)(PAIR x, NUM y) { return FN(pair_multiply)(x, FN(as_pair)(y)); }
+
+INLINE PAIR FN(pair_divide)(PAIR x, PAIR y) {
+    NUM first = x.high / y.high;
+    PAIR back = FN(pair_times)(y, first);
+    return FN(pair_of)(first, ((x.high - back.high) + (x.low - back.low)) / y.high);
+}
+
+// log(1 + x) for x from -0.294 to 0.418, as 2 atanh(x / (2 + x)).
+INLINE PAIR FN(pair_small_log1p)(PAIR x) {
+    PAIR s = FN(pair_divide)(x, FN(pair_plus)(x, 2)), square = FN(pair_multiply)(s, s);
+    PAIR sum = FN(whole_sum)(TWO_THIRDS,
+                             MAD(square.high, FN(atanh_series)(square.high), TWO_THIRDS_REST));
+    return FN(pair_multiply)(s, FN(pair_plus)(FN(pair_multiply)(square, sum), 2));
+}
+
+// For a positive, finite x.
+OUTLINE PAIR FN(pair_log)(PAIR x) {
+    int octaves;
+    NUM fraction = frexp(x.high, &octaves);
+    int is_low = fraction < LITERAL(0.7071);
+    PAIR rest = FN(pair_small_log1p)(FN(as_pair)((is_low ? 2 * fraction : fraction) - 1));
+    PAIR whole = FN(pair_times)(FN(pair_of)(LOG_OF_TWO, LOG_OF_TWO_REST), octaves - is_low);
+    return FN(pair_plus)(FN(pair_add)(whole, rest), x.low / x.high);
+}
+
+// factor e^x, for a factor near 1. An x that has overflowed into NaN counts as far below zero.
+INLINE NUM FN(times_exp)(NUM factor, PAIR x) {
+    NUM power = FN(exp)(x.high), result = power * MAD(factor, x.low, factor);
+    return x.high > 1000 ? factor * power : x.high > -1000 ? result : 0 * FN(copysign)(1, factor);
+}

@@ -1,0 +1,1 @@
+"""`scipy.special`. The device code is in `cl/math/special`."""
