@@ -8,6 +8,7 @@ from pathlib import Path
 
 import gpuarr as ga
 import gpuarr.scipy
+from gpuarr._numpy.left_out import LEFT_OUT
 from gpuarr._numpy.ufuncs.attributes import Attributes
 from gpuarr._numpy.ufuncs.ufunc import Ufunc
 
@@ -15,8 +16,8 @@ PAGE = Path(__file__).with_name("api.md")
 
 # Each public function is listed under the module that defines it.
 SECTIONS = {
-    "Creation": "arrays ranges",
-    "Dtypes and inspection": "casting inspection memory",
+    "Creation": "arrays ranges index_arrays windows",
+    "Dtypes and inspection": "casting inspection memory helpers",
     "Shapes and views": "shapes rearranging padding diagonals",
     "Joining and splitting": "joining",
     "Elementwise": "elementwise comparison",
@@ -26,12 +27,15 @@ SECTIONS = {
     "Sorting and counting": "sort sets quantiles histograms",
     "Products": "matmul tensor_products einsum",
     "Linear algebra": "square orthogonal eigen least_squares norms products",
+    "Polynomials": "polynomials fitting",
+    "Applying your own function": "applying vectorizing",
+    "Complex results": "complex_domain",
     "Fourier transforms": "transforms",
     "Random numbers": "generator continuous gamma discrete multivariate sampling legacy "
     "shared_state",
     "Devices and evaluation": "device execution events transfer profile explain errors",
     "Data regions and your own kernels": "regions program kernel_arguments user_elementwise",
-    "Files and other libraries": "persistence dlpack pyopencl_arrays",
+    "Files and other libraries": "files text porting persistence dlpack pyopencl_arrays",
     "Arrays": "array",
 }
 
@@ -40,15 +44,36 @@ Every public name of `gpuarr`. A name that NumPy also has behaves as it does the
 [differences](differences.md). The names include those of the
 [Array API standard](differences.md#the-array-api-standard) {ga.__array_api_version__}.
 The module `gpuarr.dask` is described in [dask.md](dask.md), and `gpuarr.scipy`, whose names come
-last, in [scipy.md](scipy.md).
+last, in [scipy.md](scipy.md). The modules `dtypes`, `exceptions`, `testing` and `typing` have
+NumPy's names. The page ends with [what is left out](#what-is-left-out).
 
 `python docs/make_api.py` generates this page from the package."""
+
+
+NUMPYS_OWN = "Dtypes, constants and helpers that are NumPy's own"
+
+SERIES = """\
+### `polynomial`
+
+The modules `polynomial`, `chebyshev`, `legendre`, `laguerre`, `hermite` and `hermite_e` have
+NumPy's names, with the prefixes `poly`, `cheb`, `leg`, `lag`, `herm` and `herme`.
+
+| Names | Where they run |
+|---|---|
+| `*val`, `*val2d`, `*val3d`, `*grid2d`, `*grid3d`, `*vander`, `*vander2d`, `*vander3d`, `*fit`, \
+`*weight`, `polyvalfromroots` | On the device |
+| The other functions, such as `*mul`, `*der`, `*roots` and `*gauss` | They handle only \
+coefficients, and are one NumPy call with transfers. |
+| `Polynomial`, `Chebyshev`, `Legendre`, `Laguerre`, `Hermite`, `HermiteE` | A call with an array, \
+`fit` and `linspace` run on the device. The rest is NumPy's, and `coef` is a NumPy array. |"""
 
 
 def public_objects(module=ga, prefix=""):
     """Pairs of a name, such as `random.default_rng`, and its object."""
     for name in module.__all__:
         value = getattr(module, name)
+        if value is ga.polynomial:
+            continue  # Its six bases have the same functions, which SERIES describes once.
         if inspect.ismodule(value):
             yield from public_objects(value, f"{prefix}{name}.")
         else:
@@ -70,7 +95,7 @@ def section_of(value):
     if is_indexed(value):
         return "Creation"
     if not callable(value) or getattr(value, "__module__", "").startswith("numpy"):
-        return "Dtypes and constants"
+        return NUMPYS_OWN
     module = defining_module(inspect.unwrap(value))
     for title, modules in SECTIONS.items():
         if module in modules.split():
@@ -79,12 +104,13 @@ def section_of(value):
 
 
 def defining_module(value):
-    """A public class gives `gpuarr` as its module, so its methods are asked."""
+    """What is public gives `gpuarr` as its module, so the file of its code is asked."""
     if inspect.isclass(value):
         if issubclass(value, Exception):
             return "errors"
         value = next(filter(inspect.isfunction, vars(value).values()), value)
-    return value.__module__.rpartition(".")[2]
+    module = value.__globals__["__name__"] if inspect.isfunction(value) else value.__module__
+    return module.rpartition(".")[2]
 
 
 def call(name, function):
@@ -172,8 +198,14 @@ def describe_section(entries):
             yield from describe_class("ndarray", ga.ndarray)
 
 
+def describe_left_out():
+    yield "These names raise an `AttributeError` that gives the reason and the way round."
+    rows = [(listed(group.names), f"{group.reason} {group.way_round}") for group in LEFT_OUT]
+    yield table(rows).replace("Name | Meaning", "Names | Why, and what to do")
+
+
 def page():
-    sections = {title: [] for title in ("Dtypes and constants", *SECTIONS)}
+    sections = {title: [] for title in (NUMPYS_OWN, *SECTIONS)}
     for name, value in public_objects():
         sections[section_of(value)].append((name, value))
     for name, value in public_objects(gpuarr.scipy, "scipy."):
@@ -182,12 +214,13 @@ def page():
     overview = ["| Area | Names |", "|---|---|"]
     details = []
     for title, entries in sections.items():
-        if title != "Dtypes and constants":
+        if title != NUMPYS_OWN:
             details += [f"## {title}", *describe_section(entries)]
+            details += [SERIES] * (title == "Polynomials")
             title = f"[{title}](#{title.lower().replace(' ', '-').replace('.', '')})"
         overview.append(f"| {title} | {listed(name for name, _ in entries)} |")
     head = ["# API reference", INTRODUCTION, "## What is supported", "\n".join(overview)]
-    return "\n\n".join(head + details) + "\n"
+    return "\n\n".join([*head, *details, "## What is left out", *describe_left_out()]) + "\n"
 
 
 if __name__ == "__main__":

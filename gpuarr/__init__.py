@@ -1,6 +1,7 @@
 """NumPy arrays on any OpenCL device."""
 
 # Each package lists its public names in its `exports.py`; see docs/architecture.md.
+import importlib as _importlib
 import typing as _typing
 
 from ._runtime import compiled as _compiled  # noqa: F401 (it must come before what it compiles)
@@ -22,13 +23,16 @@ from ._numpy.creation.exports import *
 from ._numpy.data_types.exports import *
 from ._numpy.data_types.inspection import __array_api_version__ as __array_api_version__
 from ._numpy.data_types.inspection import __array_namespace_info__ as __array_namespace_info__
+from ._numpy.functional.exports import *
 from ._numpy.indexing.exports import *
 from ._numpy.io.exports import *
+from ._numpy.left_out import absence as _absence
 from ._numpy.linalg.exports import *
 from ._numpy.logic.exports import *
 from ._numpy.manipulation.exports import *
 from ._numpy.math.exports import *
 from ._numpy.namespaces import public_names as _public_names
+from ._numpy.polynomial.exports import *
 from ._numpy.sorting.exports import *
 from ._numpy.statistics.exports import *
 from ._offload.exports import *
@@ -36,6 +40,27 @@ from ._runtime.exports import *
 
 __version__ = "0.1.0"
 
-if not _typing.TYPE_CHECKING:
-    __all__ = _public_names(globals(), "__array_api_version__", "__array_namespace_info__")
+if _typing.TYPE_CHECKING:
+    from . import dtypes as dtypes
+    from . import emath as emath
+    from . import exceptions as exceptions
+    from . import polynomial as polynomial
+    from . import scipy as scipy
+    from . import testing as testing
+    from . import typing as typing
+else:
+    # These submodules are loaded when they are first used. A star import brings only two of them,
+    # since the names of the others would hide modules that a program has imported.
+    _LAZY = ("dtypes", "emath", "exceptions", "polynomial", "scipy", "testing", "typing")
+    __all__ = _public_names(
+        globals(), "__array_api_version__", "__array_namespace_info__", "emath", "polynomial"
+    )
     special = _scipy_dispatch.SpecialExtension()  # For SciPy alone, so not in `__all__`.
+
+    def __getattr__(name):
+        if name in _LAZY:
+            return _importlib.import_module(f"{__name__}.{name}")
+        raise _absence("", name)
+
+    def __dir__():
+        return sorted({*globals(), *_LAZY})

@@ -22,10 +22,11 @@ _Options = dict[str, Any]
 _SUBMODULES = {
     "numpy": None,
     "numpy.lib.stride_tricks": None,
+    "numpy.lib.scimath": "emath",
     "numpy.linalg": "linalg",
     "numpy.fft": "fft",
 }
-"""Our submodule for each of NumPy's. Others, like `lib.scimath`, give names another meaning."""
+"""Our submodule for each of NumPy's. In the others, such as `ma`, a name has another meaning."""
 
 _OUTPUT = (np.array2string, np.array_repr, np.array_str, np.savetxt, np.savez, np.savez_compressed)
 """These make text or files, which is the host's work."""

@@ -13,13 +13,12 @@ import numpy as np
 from .._core import host
 from .._core.access import initialise_from, is_scalar, layout_of, with_access
 from .._core.array import SCALAR, WRITABLE, Array
-from .._numpy.creation.arrays import DeviceLike, asarray
+from .._numpy.creation.arrays import DeviceLike
+from .._numpy.io.on_host import uploaded
 from .._runtime.device import context_for
 
 PICKLE_VERSION = 1
 """Every later release must load every earlier version. A pickle refers only to `gpuarr.Array`."""
-
-_DEVICE_TYPE_CODES = "?bhilqBHILQefdFD"
 
 receive: Callable[..., Array] = host.upload
 """Called as `receive(context, data)` to make an unpickled array. A Dask worker replaces it."""
@@ -69,14 +68,36 @@ def savez(file: Any, *args: Any, **kwds: Any) -> None:
     np.savez(file, *args, **kwds)
 
 
-def load(file: Any, *, allow_pickle: bool = False, device: DeviceLike = None) -> Any:
+def savez_compressed(file: Any, *args: Any, **kwds: Any) -> None:
+    """As `savez`, but compressed."""
+    np.savez_compressed(file, *args, **kwds)
+
+
+def load(
+    file: Any,
+    mmap_mode: Any = None,
+    allow_pickle: bool = False,
+    fix_imports: bool = True,
+    encoding: Any = "ASCII",
+    *,
+    max_header_size: int = 10000,
+    device: DeviceLike = None,
+) -> Any:
     """The array in a `.npy` file, or a dict of those in a `.npz` file, usable as NumPy's `NpzFile`.
 
-    What no device can hold, such as text, stays a NumPy array.
+    What no device can hold, such as text, stays a NumPy array. With `mmap_mode="r"` or `"c"`, the
+    file is uploaded from a mapping.
     """
-    loaded = np.load(file, allow_pickle=allow_pickle)
+    if mmap_mode not in (None, "r", "c", "readonly", "copyonwrite"):
+        raise ValueError(
+            f"With {mmap_mode=}, writes should reach the file, but a device array is a copy. "
+            "Map the file with NumPy's load, and write to that with gpuarr.copyto."
+        )
+    loaded = np.load(
+        file, mmap_mode, allow_pickle, fix_imports, encoding, max_header_size=max_header_size
+    )
     if not isinstance(loaded, np.lib.npyio.NpzFile):
-        return _on_device(loaded, device)
+        return uploaded(loaded, device)
     with loaded:
         return Archive(loaded, device)
 
@@ -95,7 +116,7 @@ class Archive(dict[str, Any]):
                     raise
                 self._refusals[name] = str(error)  # As in NumPy, the other members can be read.
             else:
-                self[name] = _on_device(data, device)
+                self[name] = uploaded(data, device)
 
     def __missing__(self, name: str) -> Any:
         if name in self._refusals:
@@ -121,8 +142,3 @@ class Archive(dict[str, Any]):
     def __reduce__(self) -> tuple[Any, ...]:
         """As a plain dict, so that a pickle refers to no private class."""
         return dict, (dict(self),)
-
-
-def _on_device(data: Any, device: DeviceLike) -> Any:
-    is_supported = isinstance(data, np.ndarray) and data.dtype.char in _DEVICE_TYPE_CODES
-    return asarray(data, device=device) if is_supported else data

@@ -64,3 +64,38 @@ def test_ndarray_copies_a_buffer():
 def test_ndarray_cannot_be_subclassed():
     with pytest.raises(TypeError, match="cannot be subclassed"):
         type("Image", (ga.ndarray,), {})
+
+
+@pytest.mark.parametrize(
+    "key",
+    [
+        lambda x: np.s_[x, 0, 1.5, x[::-1]],
+        lambda x: np.s_[1:4, [7, 8], 0:1:3j],
+        lambda x: np.s_[True, False],
+        lambda x: np.s_[x.sum(), np.int8(1)],
+        lambda x: np.s_["0,2", x, x],
+        lambda x: np.s_["1,2,0", x, 0:3],
+        lambda x: np.s_["0,3,-2", x, x],
+        lambda x: np.s_["-1", x[None], [[1]]],
+    ],
+)
+def test_joining_by_index(key):
+    assert_like_numpy(lambda xp: xp.r_[key(xp.arange(3, dtype=np.float32))])
+
+
+def test_columns_by_index():
+    assert_like_numpy(lambda xp: xp.c_[xp.ones((3, 2), np.int8), 1:4, [4, 5, 6]])
+    assert_like_numpy(lambda xp: xp.c_[xp.ones((1, 2), np.int8), 0, 7])
+
+
+@pytest.mark.parametrize("key", [("x", 1), (1, "0"), ("0,y", 1), ([1], [[1]])], ids=str)
+def test_bad_joins(key):
+    for xp in (np, ga):
+        with pytest.raises(ValueError, match=r"directive|dimensions"):
+            xp.r_[key]
+
+
+def test_the_ends_of_a_geometric_sequence_are_exact_and_not_zero():
+    assert ga.geomspace(3, 7000, 9)[::8].tolist() == [3, 7000]
+    with pytest.raises(ValueError, match="zero"):
+        ga.geomspace(ga.asarray([1, 0]), 2)

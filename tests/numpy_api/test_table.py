@@ -48,12 +48,16 @@ def compare_all(name, row, variants):
     assert not faults, "\n".join(faults)
 
 
+def is_numpys_own(function):
+    return str(getattr(function, "__module__", "")).startswith("numpy")
+
+
 def public_functions(module, prefix=""):
     for name in module.__all__:
         value = getattr(module, name)
         if inspect.ismodule(value):
             yield from public_functions(value, f"{prefix}{name}.")
-        elif callable(value) and not isinstance(value, type):
+        elif callable(value) and not isinstance(value, type) and not is_numpys_own(value):
             yield prefix + name
 
 

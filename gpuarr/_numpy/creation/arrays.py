@@ -13,7 +13,7 @@ from ..._core import dtypes, host
 from ..._core.access import context_of, is_scalar, layout_of, with_access
 from ..._core.array import WRITABLE, Array
 from ..._core.assignment import assign, converted, warn_if_discarding_imaginary
-from ..._core.layout import Layout, Shape, check_dimensions, dense, named_order
+from ..._core.layout import MAX_DIMENSIONS, Layout, Shape, check_dimensions, dense, named_order
 from ..._core.node import constant
 from ..._core.operations import deferred, uninitialised
 from ..._runtime.device import Device, context_for
@@ -26,86 +26,107 @@ ShapeLike: TypeAlias = int | Sequence[int]
 
 
 def asarray(
-    obj: Any,
-    /,
+    a: Any,
     dtype: DTypeLike | None = None,
     order: str | None = None,
     *,
     device: DeviceLike = None,
     copy: bool | None = None,
+    like: Any = None,
 ) -> Array:
-    """`obj` as a device array. Host data is copied: later changes to it have no effect."""
-    is_array = isinstance(obj, Array)
-    context = context_of(obj) if is_array and device is None else context_for(device)
+    """`a` as a device array. Host data is copied: later changes to it have no effect."""
+    if like is not None:
+        device = device_like(like, device)
+    is_array = isinstance(a, Array)
+    context = context_of(a) if is_array and device is None else context_for(device)
     target = None if dtype is None else dtypes.requested(dtype, context)
-    if is_array and context is context_of(obj):
-        if is_scalar(obj) and copy is not False:  # As in NumPy, it becomes a 0-d array.
-            obj, copy = with_access(obj, WRITABLE), True
-        target = obj.dtype if target is None else target
-        axes = named_order(order, obj.ndim, layout_of(obj))
-        is_ordered = (order or "K").strip().upper() in "KA" or layout_of(obj).is_dense(axes)
-        if not copy and target == obj.dtype and is_ordered:
-            return obj  # type: ignore[no-any-return]
+    if is_array and context is context_of(a):
+        if is_scalar(a) and copy is not False:  # As in NumPy, it becomes a 0-d array.
+            a, copy = with_access(a, WRITABLE), True
+        target = a.dtype if target is None else target
+        axes = named_order(order, a.ndim, layout_of(a))
+        is_ordered = (order or "K").strip().upper() in "KA" or layout_of(a).is_dense(axes)
+        if not copy and target == a.dtype and is_ordered:
+            return a  # type: ignore[no-any-return]
         if copy is not False:
-            warn_if_discarding_imaginary(obj.dtype, target)
-            return converted(obj, target, axes)
+            warn_if_discarding_imaginary(a.dtype, target)
+            return converted(a, target, axes)
     if copy is False:
         raise ValueError("Unable to avoid a copy while creating the array; use copy=None.")
-    data = host.as_numpy(obj, target)
-    if target is None and not (is_array or isinstance(obj, np.ndarray | np.generic)):
+    data = host.as_numpy(a, target)
+    if target is None and not (is_array or isinstance(a, np.ndarray | np.generic)):
         # Python floats become the device's default float, without a warning that they narrow.
         target = dtypes.chosen(None, data.dtype, context)
     return host.upload(context, data, target, named_order(order, data.ndim, host.layout_like(data)))
 
 
 def array(
-    obj: Any,
-    /,
+    object: Any,
     dtype: DTypeLike | None = None,
     *,
     copy: bool | None = True,
     order: str | None = None,
+    subok: bool = False,
     ndmin: int = 0,
+    ndmax: int = MAX_DIMENSIONS,
     device: DeviceLike = None,
+    like: Any = None,
 ) -> Array:
     """As `asarray`, but a copy by default, and with at least `ndmin` dimensions."""
-    result = asarray(obj, dtype, order, device=device, copy=copy)
+    result = asarray(object, dtype, order, device=device, copy=copy, like=like)
+    if result.ndim > ndmax > 0:
+        raise ValueError(f"The array has {result.ndim} dimensions, which is more than {ndmax=}.")
     return result if result.ndim >= ndmin else result[(None,) * (ndmin - result.ndim)]
 
 
 asanyarray = asarray
 
 
-def ascontiguousarray(a: Any, dtype: DTypeLike | None = None) -> Array:
+def ascontiguousarray(a: Any, dtype: DTypeLike | None = None, *, like: Any = None) -> Array:
     """`a` in C order and with at least one dimension; a copy only if that takes one."""
-    return array(a, dtype, copy=None, order="C", ndmin=1)
+    return array(a, dtype, copy=None, order="C", ndmin=1, like=like)
 
 
-def asfortranarray(a: Any, dtype: DTypeLike | None = None) -> Array:
+def asfortranarray(a: Any, dtype: DTypeLike | None = None, *, like: Any = None) -> Array:
     """`a` in Fortran order and with at least one dimension; a copy only if that takes one."""
-    return array(a, dtype, copy=None, order="F", ndmin=1)
+    return array(a, dtype, copy=None, order="F", ndmin=1, like=like)
 
 
 def empty(
-    shape: ShapeLike, dtype: DTypeLike | None = None, order: str = "C", *, device: DeviceLike = None
+    shape: ShapeLike,
+    dtype: DTypeLike | None = None,
+    order: str = "C",
+    *,
+    device: DeviceLike = None,
+    like: Any = None,
 ) -> Array:
     """An array with unspecified values."""
-    context = context_for(device)
+    context = context_for(device if like is None else device_like(like, device))
     return uninitialised(context, new_layout(context, shape, dtype, float, order))
 
 
 def zeros(
-    shape: ShapeLike, dtype: DTypeLike | None = None, order: str = "C", *, device: DeviceLike = None
+    shape: ShapeLike,
+    dtype: DTypeLike | None = None,
+    order: str = "C",
+    *,
+    device: DeviceLike = None,
+    like: Any = None,
 ) -> Array:
     """An array of zeros."""
-    return full(shape, 0.0, dtype, order, device=device)
+    return full(shape, 0.0, dtype, order, device=device, like=like)
 
 
 def ones(
-    shape: ShapeLike, dtype: DTypeLike | None = None, order: str = "C", *, device: DeviceLike = None
+    shape: ShapeLike,
+    dtype: DTypeLike | None = None,
+    order: str = "C",
+    *,
+    device: DeviceLike = None,
+    like: Any = None,
 ) -> Array:
     """An array of ones."""
-    return full(shape, 1.0, dtype, order, device=device)
+    return full(shape, 1.0, dtype, order, device=device, like=like)
 
 
 def full(
@@ -115,64 +136,70 @@ def full(
     order: str = "C",
     *,
     device: DeviceLike = None,
+    like: Any = None,
 ) -> Array:
     """An array filled with one value, or with an array that broadcasts to its shape."""
-    context = context_for(device)
+    context = context_for(device if like is None else device_like(like, device))
     default = (fill_value if isinstance(fill_value, Array) else host.as_numpy(fill_value)).dtype
     return _full(context, new_layout(context, shape, dtype, default, order), fill_value)
 
 
 def empty_like(
-    x: Any,
-    /,
+    prototype: Any,
     dtype: DTypeLike | None = None,
     order: str = "K",
-    *,
+    subok: bool = True,
     shape: ShapeLike | None = None,
     device: DeviceLike = None,
 ) -> Array:
-    """`empty`, with the shape, dtype, memory order and device of `x`."""
-    return uninitialised(*_like(x, dtype, order, shape, device))
+    """`empty`, with the shape, dtype, memory order and device of `prototype`."""
+    return uninitialised(*_like(prototype, dtype, order, shape, device))
 
 
 def zeros_like(
-    x: Any,
-    /,
+    a: Any,
     dtype: DTypeLike | None = None,
     order: str = "K",
-    *,
+    subok: bool = True,
     shape: ShapeLike | None = None,
     device: DeviceLike = None,
 ) -> Array:
-    """`zeros`, with the shape, dtype, memory order and device of `x`."""
-    return _full(*_like(x, dtype, order, shape, device), 0)
+    """`zeros`, with the shape, dtype, memory order and device of `a`."""
+    return _full(*_like(a, dtype, order, shape, device), 0)
 
 
 def ones_like(
-    x: Any,
-    /,
+    a: Any,
     dtype: DTypeLike | None = None,
     order: str = "K",
-    *,
+    subok: bool = True,
     shape: ShapeLike | None = None,
     device: DeviceLike = None,
 ) -> Array:
-    """`ones`, with the shape, dtype, memory order and device of `x`."""
-    return _full(*_like(x, dtype, order, shape, device), 1)
+    """`ones`, with the shape, dtype, memory order and device of `a`."""
+    return _full(*_like(a, dtype, order, shape, device), 1)
 
 
 def full_like(
-    x: Any,
-    /,
+    a: Any,
     fill_value: Any,
     dtype: DTypeLike | None = None,
     order: str = "K",
-    *,
+    subok: bool = True,
     shape: ShapeLike | None = None,
     device: DeviceLike = None,
 ) -> Array:
-    """`full`, with the shape, dtype, memory order and device of `x`."""
-    return _full(*_like(x, dtype, order, shape, device), fill_value)
+    """`full`, with the shape, dtype, memory order and device of `a`."""
+    return _full(*_like(a, dtype, order, shape, device), fill_value)
+
+
+def device_like(like: Any, device: DeviceLike = None) -> DeviceLike:
+    """The device for a new array: `device` if it is given, and otherwise that of `like`."""
+    if not (like is None or isinstance(like, Array | np.ndarray)):
+        raise TypeError(
+            f"like= takes an array whose device the new one shares, not a {type(like).__name__}"
+        )
+    return like.device if device is None and isinstance(like, Array) else device
 
 
 def as_shape(shape: ShapeLike) -> Shape:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from numpy.lib.array_utils import normalize_axis_tuple
 from numpy.typing import DTypeLike
 
@@ -17,35 +18,35 @@ from ..._core.operations import as_array, deferred
 from ..._runtime.device import context_for
 from ..indexing.selection import where
 from ..manipulation.orders import in_order, iteration_order
-from ..manipulation.shapes import broadcast_to
-from .arrays import DeviceLike, new_layout, zeros
+from ..manipulation.shapes import broadcast_to, ravel
+from .arrays import DeviceLike, asarray, device_like, new_layout, zeros
 
 if TYPE_CHECKING:
     from ..._runtime.context import Context
 
 
 def eye(
-    n_rows: int,
-    n_cols: int | None = None,
-    /,
+    N: int,
+    M: int | None = None,
     k: int = 0,
     dtype: DTypeLike | None = None,
     order: str = "C",
     *,
-    M: int | None = None,
     device: DeviceLike = None,
+    like: Any = None,
 ) -> Array:
-    """Ones on diagonal `k`, and zeros elsewhere. `M` is NumPy's name for `n_cols`."""
-    columns = next(each for each in (n_cols, M, n_rows) if each is not None)
-    context = context_for(device)
-    layout = new_layout(context, (n_rows, columns), dtype, float, order)
+    """Ones on diagonal `k`, and zeros elsewhere."""
+    context = context_for(device_like(like, device))
+    layout = new_layout(context, (N, N if M is None else M), dtype, float, order)
     numbers, wanted = _number_diagonals(context, layout, k)
     return (numbers == wanted).astype(layout.dtype)
 
 
-def identity(n: int, dtype: DTypeLike | None = None, *, device: DeviceLike = None) -> Array:
+def identity(
+    n: int, dtype: DTypeLike | None = None, *, device: DeviceLike = None, like: Any = None
+) -> Array:
     """The square identity matrix."""
-    return eye(n, dtype=dtype, device=device)
+    return eye(n, dtype=dtype, device=device, like=like)
 
 
 def tri(
@@ -55,24 +56,25 @@ def tri(
     dtype: DTypeLike | None = None,
     *,
     device: DeviceLike = None,
+    like: Any = None,
 ) -> Array:
     """Ones on and below diagonal `k`, and zeros above it."""
-    context = context_for(device)
+    context = context_for(device_like(like, device))
     layout = new_layout(context, (N, N if M is None else M), dtype, float, "C")
     numbers, last = _number_diagonals(context, layout, k)
     return (numbers <= last).astype(layout.dtype)
 
 
-def tril(x: Any, /, k: int = 0) -> Array:
+def tril(m: Any, k: int = 0) -> Array:
     """A copy of each matrix with zeros above diagonal `k`."""
-    array = _as_matrices(x)
+    array = _as_matrices(m)
     numbers, last = _number_diagonals(context_of(array), _triangle_layout(array), k)
     return _masked(array, numbers <= last)
 
 
-def triu(x: Any, /, k: int = 0) -> Array:
+def triu(m: Any, k: int = 0) -> Array:
     """A copy of each matrix with zeros below diagonal `k`."""
-    array = _as_matrices(x)
+    array = _as_matrices(m)
     numbers, first = _number_diagonals(context_of(array), _triangle_layout(array), k)
     return _masked(array, numbers >= first)
 
@@ -96,13 +98,33 @@ def diag(v: Any, k: int = 0) -> Array:
     return result
 
 
-def fill_diagonal(a: Array, val: Any) -> None:
-    """Set the main diagonal of a matrix, in place."""
+def diagflat(v: Any, k: int = 0) -> Array:
+    """The matrix that has the elements of `v` as diagonal `k`."""
+    return diag(ravel(v), k)
+
+
+def fill_diagonal(a: Array, val: Any, wrap: bool = False) -> None:
+    """Set the main diagonal, in place. With `wrap`, it starts again further down a tall matrix."""
     if not isinstance(a, Array):
         raise TypeError(f"fill_diagonal changes a gpuarr array, not a {type(a).__name__}")
-    if a.ndim != 2:
-        raise ValueError(f"fill_diagonal takes a matrix, not an array of {a.ndim} dimensions")
-    view_of(a, _diagonal(layout_of(a), 0, 0, 1))[...] = val
+    if a.ndim < 2:
+        raise ValueError("array must be at least 2-d")
+    if a.ndim > 2 and len(set(a.shape)) > 1:
+        raise ValueError("All dimensions of input must be of equal length")
+    layout = layout_of(a)
+    wraps = wrap and a.shape[0] > a.shape[1]
+    length = len(range(0, a.size, a.shape[1] + 1)) if wraps else min(a.shape)
+    if np.ndim(val):  # Too few values are repeated, and too many are cut.
+        val = ravel(val if isinstance(val, Array) else asarray(val, a.dtype, device=a.device))
+        if not val.size:
+            return
+        if val.size < length:
+            val = ravel(broadcast_to(val, (-(-length // val.size), val.size)))
+        val = val[:length]
+    if wraps:
+        a.flat[:: a.shape[1] + 1] = val
+    else:
+        view_of(a, make_layout((length,), [sum(layout.strides)], layout.offset, a.dtype))[...] = val
 
 
 def trace(

@@ -16,6 +16,28 @@ from .arrays import (
     zeros,
     zeros_like,
 )
-from .diagonals import diag, diagonal, eye, fill_diagonal, identity, trace, tri, tril, triu
-from .grids import mgrid, ogrid
-from .ranges import arange, linspace, logspace
+from .diagonals import (
+    diag,
+    diagflat,
+    diagonal,
+    eye,
+    fill_diagonal,
+    identity,
+    trace,
+    tri,
+    tril,
+    triu,
+)
+from .grids import c_, mgrid, ogrid, r_
+from .index_arrays import (
+    diag_indices,
+    diag_indices_from,
+    ix_,
+    mask_indices,
+    tril_indices,
+    tril_indices_from,
+    triu_indices,
+    triu_indices_from,
+)
+from .ranges import arange, geomspace, linspace, logspace
+from .windows import bartlett, blackman, hamming, hanning

@@ -10,15 +10,18 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from ..._core import dtypes
+from ..._core.access import context_of
 from ..._core.array import Array
 from ..._core.layout import dense
 from ..._core.node import position
-from ..._core.operations import deferred
+from ..._core.operations import common_context, deferred
 from ..._kernels.types import DType, value_dtype
 from ..._runtime.device import context_for
+from ..data_types.casting import result_type
 from ..indexing.selection import where
+from ..manipulation.shapes import expand_dims, moveaxis
 from ..math.elementwise import floor
-from .arrays import DeviceLike
+from .arrays import DeviceLike, array, asarray, device_like
 
 if TYPE_CHECKING:
     from ..._runtime.context import Context
@@ -26,15 +29,15 @@ if TYPE_CHECKING:
 
 def arange(
     start: Any = None,
-    /,
     stop: Any = None,
     step: Any = 1,
     dtype: DTypeLike | None = None,
     *,
     device: DeviceLike = None,
+    like: Any = None,
 ) -> Array:
     """The values from `start` up to, but without, `stop`."""
-    context = context_for(device)
+    context = context_for(device_like(like, device))
     if start is None and stop is None:
         raise TypeError("arange needs a value to stop at")
     start, stop = (0, start) if stop is None else (0 if start is None else start, stop)
@@ -77,32 +80,32 @@ def linspace(
     endpoint: bool = True,
     retstep: bool = False,
     dtype: DTypeLike | None = None,
+    axis: int = 0,
     *,
     device: DeviceLike = None,
 ) -> Any:
-    """`num` values from `start` to `stop`; with `retstep`, also their spacing."""
-    context = context_for(device)
+    """`num` values from `start` to `stop`; with `retstep`, also their spacing.
+
+    The bounds may be arrays, and `axis` is then the place of the new axis.
+    """
+    context = common_context([start, stop]) if device is None else context_for(device)
     num = operator.index(num)
     if num < 0:
         raise ValueError(f"Number of samples, {num}, must be non-negative.")
-    start, stop = single_number(start), single_number(stop)
-    working = dtypes.chosen(None, np.result_type(start, stop, 1.0), context)
+    bounds = [
+        asarray(each, device=context.device) if np.ndim(each) else single_number(each)
+        for each in (start, stop)
+    ]
+    working = dtypes.chosen(None, result_type(*bounds, 1.0), context)
     target = dtypes.chosen(dtype, working, context)
-    start, stop = working.type(start), working.type(stop)
-    intervals = num - 1 if endpoint else num
-    step = (stop - start) / intervals if intervals > 0 else math.nan
-
-    index = _count(context, num, working)
-    values = index.astype(working)
-    if intervals <= 0:
-        values = values * (stop - start)
-    elif step == 0:  # It underflowed.
-        values = values / intervals * (stop - start)
+    if any(isinstance(each, Array) for each in bounds):
+        start, stop = (asarray(each, working, device=context.device) for each in bounds)
+        values, step = _between_arrays(start, stop, num, endpoint)
     else:
-        values = values * step
-    values = values + start
-    if endpoint and num > 1:
-        values = where(index == num - 1, stop, values)
+        start, stop = map(working.type, bounds)
+        values, step = _between_numbers(context, start, stop, num, endpoint)
+    if axis != 0:
+        values = moveaxis(values, 0, axis)
     if target.kind in "iu":
         values = floor(values)
     values = values.astype(target, copy=False)
@@ -116,12 +119,84 @@ def logspace(
     endpoint: bool = True,
     base: Any = 10.0,
     dtype: DTypeLike | None = None,
+    axis: int = 0,
     *,
     device: DeviceLike = None,
 ) -> Array:
     """`base` to the powers that `linspace` gives."""
-    values: Array = single_number(base) ** linspace(start, stop, num, endpoint, device=device)
+    if np.ndim(base):
+        rank = max(map(np.ndim, (start, stop, base)))
+        start, stop, base = (
+            array(each, copy=None, ndmin=rank, device=device) for each in (start, stop, base)
+        )
+        base = expand_dims(base, axis)
+    else:
+        base = single_number(base)
+    values: Array = base ** linspace(start, stop, num, endpoint, axis=axis, device=device)
     return values if dtype is None else values.astype(dtype, copy=False)
+
+
+def geomspace(
+    start: Any,
+    stop: Any,
+    num: int = 50,
+    endpoint: bool = True,
+    dtype: DTypeLike | None = None,
+    axis: int = 0,
+    *,
+    device: DeviceLike = None,
+) -> Array:
+    """`num` values from `start` to `stop`, each a constant multiple of the one before."""
+    context = common_context([start, stop]) if device is None else context_for(device)
+    # Single numbers stay on the host, where they cost no launch.
+    are_numbers = not (np.ndim(start) or np.ndim(stop))
+    start, stop = (
+        np.asarray(each) if are_numbers else asarray(each, device=context.device)
+        for each in (start, stop)
+    )
+    if (start == 0).any() or (stop == 0).any():
+        raise ValueError("Geometric sequence cannot include zero")
+    widest = np.result_type(start.dtype, stop.dtype, 1.0, np.dtype(dtype))
+    working = dtypes.chosen(None, widest, context)
+    # Turning `start` onto the positive axis admits negative and complex bounds.
+    turn = np.sign(start.astype(working))
+    start, stop = start.astype(working) / turn, stop.astype(working) / turn
+    values = logspace(np.log10(start), np.log10(stop), num, endpoint, device=context.device)
+    index = _count(context, num, working).reshape((num,) + (1,) * (values.ndim - 1))
+    if endpoint and num > 1:  # The logarithm and the power have rounded the ends.
+        values = where(index == num - 1, stop, values)
+    values = moveaxis(where(index == 0, start, values) * turn, 0, axis)
+    return values if dtype is None else values.astype(dtype, copy=False)
+
+
+def _between_numbers(
+    context: Context, start: Any, stop: Any, num: int, endpoint: bool
+) -> tuple[Array, Any]:
+    """`linspace` and its step, for two of NumPy's floating-point scalars."""
+    intervals = num - 1 if endpoint else num
+    step = (stop - start) / intervals if intervals > 0 else math.nan
+    index = _count(context, num, start.dtype)
+    values = index.astype(start.dtype)
+    if intervals <= 0:
+        values = values * (stop - start)
+    elif step == 0:  # It underflowed.
+        values = values / intervals * (stop - start)
+    else:
+        values = values * step
+    values = values + start
+    return (where(index == num - 1, stop, values) if endpoint and num > 1 else values), step
+
+
+def _between_arrays(start: Array, stop: Array, num: int, endpoint: bool) -> tuple[Array, Any]:
+    """`linspace` along a new first axis, and its steps, for bounds of one floating-point dtype."""
+    intervals, distance = num - 1 if endpoint else num, stop - start
+    index = _count(context_of(start), num, start.dtype).reshape((num,) + (1,) * distance.ndim)
+    counts = index.astype(start.dtype)
+    if intervals <= 0:
+        return counts * distance + start, math.nan
+    step = distance / intervals
+    values = where((step == 0).any(), counts / intervals * distance, counts * step) + start
+    return (where(index == num - 1, stop, values) if endpoint else values), step
 
 
 def _count(context: Context, length: int, final_dtype: DType) -> Array:

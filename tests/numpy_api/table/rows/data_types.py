@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .. import Row
+from .. import Elsewhere, Row
 
 ROWS = [
     Row(
@@ -22,5 +22,9 @@ ROWS = [
     Row("isdtype", lambda f, x: f(x.dtype, "real floating")),
     Row("finfo", lambda f, x: float(f(x.dtype).eps)),
     Row("iinfo", lambda f, x: f(x.dtype).max, dtypes=("int32", "uint8", "bool", "float32")),
+    Row("isscalar", lambda f, x: [f(each) for each in (x(3), x(3)[0], x(), 1.5, [1])]),
+    Row("min_scalar_type", lambda f, x: (f(x(3)), f(x(3)[0]))),
+    Row("common_type", lambda f, x: np.dtype(f(x(3), x(2, dtype=np.float16)))),
+    Elsewhere("show_config show_runtime", "numpy_api/test_helpers.py"),
     Row("Array.dtype Array.itemsize Array.nbytes", lambda f, x: f(x(3, 4))),
 ]

@@ -33,7 +33,13 @@ ROWS = [
     Row("select", lambda f, x: f([x.mask(3, 4), x.mask(3, 4)], [x(3, 4), x(3, 1)])),
     Row("select", lambda f, x: f([x(3, 4)], [x(3, 4)]), dtypes=("bool", "int32", "float32")),
     Row("diagonal Array.diagonal linalg.diagonal", lambda f, x: f(x(2, 3, 4), offset=1)),
-    Row("fill_diagonal", lambda f, x: f(x(3, 4), 1)),
+    Row(
+        "fill_diagonal",
+        lambda f, x: f(x(3, 4), 1),
+        lambda f, x: f(x(8, 3), [1, 2, 3, 4], wrap=True),
+        lambda f, x: f(x(3, 3, 3), x(2)),
+        lambda f, x: f(x(4, 2), x(2, 3)),
+    ),
     Row("indices", lambda f, x: f((3, 4), x.dtype), lambda f, x: f((3, 4), sparse=True)),
     Row(
         "unravel_index",

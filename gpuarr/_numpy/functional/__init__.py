@@ -1,0 +1,1 @@
+"""Functional programming: the routines that call a function of the user's."""

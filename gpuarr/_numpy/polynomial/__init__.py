@@ -1,0 +1,1 @@
+"""Polynomials: `poly1d` and its functions, and the series of `gpuarr.polynomial`."""

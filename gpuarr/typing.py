@@ -1,0 +1,3 @@
+"""The names of `numpy.typing`, which serve gpuarr as they are."""
+
+from numpy.typing import *

@@ -1,0 +1,126 @@
+"""`vectorize`, `frompyfunc` and `apply_along_axis`: right results, on the device where sound."""
+
+import itertools
+import math
+
+import numpy as np
+import pytest
+from checks import assert_like_numpy, assert_same, fitted, resident
+
+import gpuarr as ga
+
+X = fitted(np.arange(-10, 30) / 4)
+
+
+def shifted(x):
+    x += 1
+    return x, x > 2
+
+
+def guarded_reciprocal(x):
+    try:
+        return 1 / x
+    except ZeroDivisionError:
+        return 7.0
+
+
+ON_THE_DEVICE = {
+    "arithmetic": lambda x: x * x - 1,
+    "constant": lambda x: 2,
+    "two results": shifted,
+}
+ON_THE_HOST = {
+    "math": math.erf,
+    "reduction": lambda x: x / (1 + np.max(abs(x))),
+    "comparison with all": lambda x: np.mean(x > X),
+    "handler": guarded_reciprocal,
+}
+
+
+@pytest.mark.parametrize("function", ON_THE_DEVICE.values(), ids=ON_THE_DEVICE)
+def test_a_sound_function_sees_whole_arrays(function):
+    assert_like_numpy(lambda xp: xp.vectorize(function)(xp.asarray(X).reshape(4, 10)))
+    counts = []
+    for copies in (1000, 10_000):
+        x = resident(np.tile(X, copies))
+        with ga.profile() as profile:
+            ga.vectorize(function)(x)
+        assert profile.bytes_downloaded < 10_000
+        counts.append(profile.launches)
+    assert counts[1] <= 2 * counts[0]
+    assert_same(x[: X.size], X)
+
+
+@pytest.mark.parametrize("function", ON_THE_HOST.values(), ids=ON_THE_HOST)
+def test_any_other_says_what_to_do_and_is_still_right(function):
+    with pytest.warns(UserWarning, match="on the host.*To keep it on the device") as warned:
+        result = ga.vectorize(function)(ga.asarray(X))
+    assert warned[0].filename == __file__
+    assert_same(result, np.vectorize(function)(X))
+
+
+def test_each_element_gets_its_own_draw():
+    counter = itertools.count()
+    with pytest.warns(UserWarning, match="differ from those for single elements"):
+        result = ga.vectorize(lambda x: x + next(counter))(ga.zeros(20, int))
+    assert np.diff(result.tolist()).tolist() == [1] * 19
+
+
+def test_small_integers_do_not_wrap():
+    assert_like_numpy(
+        lambda xp: xp.vectorize(lambda x: x * 3 // 4)(xp.asarray([1, 200, 100], np.uint8))
+    )
+
+
+def test_options():
+    def program(xp):
+        @xp.vectorize(otypes=[np.int16], excluded={"p"})
+        def line(x, y, p):
+            return p[0] * x + p[1] * y
+
+        assert line.__name__ == "line"
+        return line(xp.arange(3)[:, None], y=[1, 2], p=[2, 3]), line(xp.arange(0), 1, p=[2, 3])
+
+    assert_like_numpy(program)
+
+
+def test_text_stays_on_the_host():
+    assert ga.vectorize(lambda x: "ab"[x])(ga.arange(2)).tolist() == ["a", "b"]
+    assert_same(ga.vectorize(len)(["a", "bcd"]), np.array([1, 3]))
+
+
+def test_the_functions_own_error_comes_through():
+    with pytest.raises(KeyError):
+        ga.vectorize(lambda x: {}[x])(ga.arange(3))
+    with pytest.raises(ValueError, match="size 0"):
+        ga.vectorize(abs)(ga.arange(0))
+
+
+def test_signature():
+    def program(xp):
+        function = xp.vectorize(lambda a, b: (a * b, a[0]), signature="(n), () -> (n), ()")
+        return function(xp.arange(6).reshape(2, 3), xp.asarray([[1], [2]]))
+
+    assert_like_numpy(program)
+    with pytest.raises(ValueError, match="inconsistent size"):
+        ga.vectorize(ga.dot, signature="(n),(n)->()")(ga.ones(2), ga.ones(3))
+    with pytest.raises(ValueError, match="not a valid"):
+        ga.vectorize(ga.dot, signature="(n)")
+
+
+def test_frompyfunc():
+    function, x = ga.frompyfunc(lambda a, b: 2 * a + b, 2, 1), ga.arange(3)
+    assert_same(function(x, 1), np.array([1, 3, 5]))
+    assert_same(function.outer(x[:2], x), np.array([[0, 1, 2], [2, 3, 4]]))
+    with pytest.warns(UserWarning, match="on the host"):
+        assert_same(function.accumulate(x), np.array([0, 1, 4]))
+    assert ga.frompyfunc(oct, 1, 1)(x).tolist() == ["0o0", "0o1", "0o2"]
+
+
+def test_a_function_with_an_axis_runs_once_and_any_other_warns_of_many_lines():
+    x = resident(np.ones((300, 2), np.int32))
+    with ga.profile() as profile:
+        assert ga.apply_along_axis(ga.sum, 1, x).tolist() == [2] * 300
+    assert profile.launches <= 2
+    with pytest.warns(UserWarning, match="called 300 times.*axis="):
+        assert ga.apply_along_axis(lambda line: line[0], 1, x).tolist() == [1] * 300
