@@ -72,6 +72,10 @@ class Array(Operators):
         """A writable NumPy copy that the caller owns."""
         return on_host.to_numpy(self)
 
+    def get(self, *arguments: Any, **options: Any) -> NDArray[Any]:
+        """As in CuPy; see `gpuarr.asnumpy`."""
+        return ga.asnumpy(self, *arguments, **options)
+
     def host(self) -> AbstractContextManager[NDArray[Any]]:
         """Edit the array as a NumPy array, in a `with` block."""
         from .._numpy.io import transfer

@@ -4,7 +4,9 @@
 
 from __future__ import annotations
 
+import contextvars
 import operator
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -23,6 +25,11 @@ if TYPE_CHECKING:
     from .array import Array
 
 _OPERAND_TYPES = (float, int, complex, np.generic, np.ndarray, list, tuple, range)
+
+truth_of_many: contextvars.ContextVar[Callable[[Any], bool] | None] = contextvars.ContextVar(
+    "truth_of_many", default=None
+)
+"""While `vectorize` runs a user's function, this answers its `if`s, which meet whole arrays."""
 
 
 def _operation(model: np.ufunc) -> Operation:
@@ -132,6 +139,8 @@ class Operators(ArrayBase):
         return ga.matmul(self, other) if is_operand(other) else NotImplemented
 
     def __bool__(self) -> bool:
+        if self._layout.size > 1 and (decide := truth_of_many.get()) is not None:
+            return decide(self)
         return bool(host.single_value(self, ValueError))
 
     def __int__(self) -> int:

@@ -125,7 +125,8 @@ def _counterpart(model: _Function) -> _Counterpart:
         leading = tuple(
             k
             for k, our in zip(positions, ours.values(), strict=False)
-            if our.kind is Parameter.POSITIONAL_ONLY or our.default is Parameter.empty
+            if Parameter.POSITIONAL_ONLY in (our.kind, theirs[k].kind)
+            or our.default is Parameter.empty
         )
     takes_any = any(each.kind is Parameter.VAR_KEYWORD for each in ours.values())
     lacking = tuple(

@@ -32,6 +32,7 @@ CALLS = {
     "a submodule": lambda x: np.lib.stride_tricks.sliding_window_view(x, 2, axis=0),
     "like": lambda x: np.ones((2, 2), like=x),
     "eye like": lambda x: np.eye(2, 3, like=x),
+    "emath": lambda x: np.emath.sqrt(-x * 0 - 4),
     "arange like": lambda x: np.arange(4.0, like=x),
     "arange with a dtype by position": lambda x: np.arange(0, 4, 1, np.float32, like=x),
     "asarray like": lambda x: np.asarray([1.0], like=x),
@@ -72,8 +73,6 @@ def test_a_numpy_array_can_be_the_output():
     [
         (lambda x: np.datetime_as_string(x), "numpy.datetime_as_string"),
         (lambda x: np.isnat(x), "numpy.isnat"),
-        (lambda x: np.emath.sqrt(x), r"scimath\w*.sqrt"),
-        (lambda x: np.fill_diagonal(x, 1, wrap=True), "numpy.fill_diagonal with wrap="),
     ],
 )
 def test_what_we_lack_is_named_with_the_way_round(call, name):

@@ -58,7 +58,7 @@ def test_asnumpy():
     assert (type(result), result.flags.c_contiguous) == (np.ndarray, True)
     result[0] = -1
     assert_same(x, TABLE.T)
-    assert ga.asnumpy(x, order="A").flags.f_contiguous
+    assert x.get(order="A").flags.f_contiguous
     assert type(ga.asnumpy(x.sum())) is np.ndarray
     assert ga.asnumpy(TABLE) is TABLE
     assert ga.asnumpy([x[0], x[1]]).tolist() == TABLE.T[:2].tolist()

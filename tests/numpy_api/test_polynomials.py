@@ -44,9 +44,9 @@ def test_poly1d_prints_compares_and_changes():
 
 
 @pytest.mark.parametrize("place", [np.asarray, resident])
-def test_evaluation_is_one_kernel(place):
+def test_evaluation_is_one_kernel(place, compiled):
     x, c = resident(np.linspace(0, 1, 99, dtype="f4")), place(np.arange(11, dtype="f4"))
-    for evaluate in (lambda: ga.polyval(c, x), lambda: ga.polynomial.chebyshev.chebval(x, c[:2])):
+    for evaluate in (lambda: ga.polyval(c, x), lambda: ga.polynomial.chebyshev.chebval(x, c)):
         with ga.profile() as profile:
             ga.evaluate(evaluate())
         assert (profile.launches, profile.uploads, profile.downloads) == (1, 0, 0)

@@ -24,7 +24,18 @@ def guarded_reciprocal(x):
         return 7.0
 
 
+def tariff(x):
+    if x > 1000:
+        raise ValueError("no element comes here")
+    if x < 0 or x == 5:
+        return -1.0
+    while x > 3:
+        x /= 2
+    return max(x, 0.5)
+
+
 ON_THE_DEVICE = {
+    "branches": tariff,
     "arithmetic": lambda x: x * x - 1,
     "constant": lambda x: 2,
     "two results": shifted,
@@ -33,6 +44,7 @@ ON_THE_HOST = {
     "math": math.erf,
     "reduction": lambda x: x / (1 + np.max(abs(x))),
     "comparison with all": lambda x: np.mean(x > X),
+    "too many ways": lambda x: float(next(n for n in range(-10, 30) if n >= 4 * x)),
     "handler": guarded_reciprocal,
 }
 
@@ -57,6 +69,12 @@ def test_any_other_says_what_to_do_and_is_still_right(function):
         result = ga.vectorize(function)(ga.asarray(X))
     assert warned[0].filename == __file__
     assert_same(result, np.vectorize(function)(X))
+
+
+def test_an_array_has_no_truth_afterwards():
+    ga.vectorize(tariff)(X)
+    with pytest.raises(ValueError, match="not a single value"):
+        bool(ga.asarray(X) < 100)
 
 
 def test_each_element_gets_its_own_draw():

@@ -7,18 +7,17 @@ holds, and on the others. So no element ever goes through a branch that is not i
 
 from __future__ import annotations
 
-import contextvars
+import functools
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from ..._core.array import Array
 from ..._core.layout import Shape
+from ..._core.operators import truth_of_many
 from ..indexing.selection import count_nonzero, flatnonzero
 
 MAX_RUNS = 64
 """A loop whose length depends on the element would otherwise split the data again and again."""
-
-_element_shape: contextvars.ContextVar[Shape | None] = contextvars.ContextVar("shape", default=None)
 
 
 class _Split(BaseException):
@@ -28,10 +27,10 @@ class _Split(BaseException):
         self.condition = condition
 
 
-def common_truth(condition: Array) -> bool | None:
-    """`bool(condition)` if it has a value for each element of a run; otherwise None."""
-    if condition.shape != _element_shape.get():
-        return None
+def _common_truth(shape: Shape, condition: Array) -> bool:
+    """`bool(condition)` in a run on elements of this shape."""
+    if condition.shape != shape:
+        raise ValueError("it tests an array that has not one value for each element")
     if 0 < (count := int(count_nonzero(condition))) < condition.size:
         raise _Split(condition)
     return count > 0
@@ -49,7 +48,7 @@ def run_by_branches(
         positions = waiting.pop()
         # Copies, since `x += 1` must not reach the caller's array.
         parts = [each.copy() if positions is None else each.take(positions) for each in arrays]
-        token = _element_shape.set(parts[0].shape)
+        token = truth_of_many.set(functools.partial(_common_truth, parts[0].shape))
         try:
             result = function(*parts)
         except _Split as split:
@@ -57,7 +56,7 @@ def run_by_branches(
             waiting += sides if positions is None else [positions[side] for side in sides]
             continue
         finally:
-            _element_shape.reset(token)
+            truth_of_many.reset(token)
         yield positions, result
         if not waiting:
             return

@@ -191,7 +191,7 @@ class OnDevice:
         series = cls(downloaded(fitted[0] if full else fitted), domain, window, symbol)
         return (series, fitted[1]) if full else series
 
-    def linspace(self, n: int = 100, domain: Any = None) -> tuple[Any, Any]:
+    def linspace(self, n: Any = 100, domain: Any = None) -> tuple[Any, Any]:
         """`n` points across the domain, and the values there."""
         start, stop = self.domain if domain is None else domain
         points = linspace(start, stop, n)

@@ -40,6 +40,6 @@ ROWS = [
         dtypes=["float32", "float16"],
     ),
     Row("base_repr binary_repr", lambda f, x: f(x.of([-11])[0], 8), dtypes=["int32"]),
-    Elsewhere("fromfile fromregex asnumpy get_array_module", "numpy_api/test_files.py"),
+    Elsewhere("fromfile fromregex asnumpy Array.get get_array_module", "numpy_api/test_files.py"),
     Elsewhere("Array.tofile", "interop/test_exchange.py"),
 ]
