@@ -18,7 +18,10 @@ def check_convertible(value: object) -> None:
     elif module == "pyopencl.array":  # NumPy would fetch it element by element.
         raise TypeError("This is a pyopencl array. Pass gpuarr.from_pyopencl(x).")
     elif module.startswith("scipy.sparse"):
-        raise TypeError("gpuarr has no sparse arrays. Pass x.toarray().")
+        raise TypeError(
+            "This is a sparse matrix. Pass x.toarray(), "
+            "or keep it sparse with gpuarr.scipy.sparse.csr_array(x)."
+        )
     elif isinstance(value, Iterator) and not (
         isinstance(value, Sized) or hasattr(value, "__array__")
     ):

@@ -15,6 +15,7 @@ from .checks import (
     products,
     reductions,
     routines,
+    sparse,
     user_code,
 )
 from .trial import Trial
@@ -86,6 +87,7 @@ GROUPS: dict[str, list[Callable[[Trial], None]]] = {
         fourier.real_rows,
         fourier.float64,
     ],
+    "sparse": [sparse.products, sparse.complex_products, sparse.conjugate_gradients],
     "custom": [user_code.functions, user_code.programs],
 }
 

@@ -1,0 +1,1 @@
+"""Sparse matrices, and the iterative solvers that use them."""
