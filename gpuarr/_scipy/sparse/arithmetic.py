@@ -94,7 +94,7 @@ def _combined_rows(function: Binary, left: Entries, right: Entries) -> Entries:
         both = zip(left.coordinates(), right.coordinates(), strict=True)
         merger = Merger(left.shape, *map(concat, both))
         a, b = concat([a, zeros_like(b)]), concat([zeros_like(a), b])
-        a, b, lines = merger.totals(a), merger.totals(b), merger.lines
+        a, b, lines = merger.totals(a), merger.totals(b), merger.lines()
     return Entries(lines, function(a, b)).without_zeros()
 
 

@@ -177,11 +177,12 @@ class Sparse:
         return self._with_data(self.data.copy())
 
     def astype(self, dtype: DTypeLike, casting: str = "unsafe", copy: bool = True) -> Sparse:
-        """With another dtype. Repeats are summed first."""
+        """With another dtype, in which repeats are then summed."""
         if np.dtype(dtype) == self.dtype:
             return self.copy() if copy else self
-        distinct = self._like(self._distinct())
-        return distinct._with_data(distinct.data.astype(dtype, casting=casting))
+        converted = self._with_data(self.data.astype(dtype, casting=casting))
+        converted.sum_duplicates()
+        return converted
 
     def transpose(self, axes: Any = None, copy: bool = False) -> Sparse:
         """The transpose, which shares the values. CSR becomes CSC, and the reverse."""
@@ -196,12 +197,9 @@ class Sparse:
 
     # The stored entries
 
-    def _distinct(self) -> Entries:
-        return self._entries.canonical(self.format == "csc").in_format(self.format)
-
     def sum_duplicates(self) -> None:
         """Sort the entries in place, and sum those at one place."""
-        self._entries = self._distinct()
+        self._entries = self._entries.distinct()
 
     def eliminate_zeros(self) -> None:
         """Drop the stored zeros in place."""
@@ -209,7 +207,7 @@ class Sparse:
 
     def count_nonzero(self) -> Array:
         """The number of elements that are not zero."""
-        return count_nonzero(self._distinct().data)
+        return count_nonzero(self._entries.distinct().data)
 
     def nonzero(self) -> tuple[Array, Array]:
         """The rows and columns of the stored entries that are not zero."""
@@ -231,7 +229,7 @@ class Sparse:
         """The sum of all elements, or a dense array of the sums along an axis."""
         axes = normalize_axis_tuple((0, 1) if axis is None else axis, 2)
         if len(axes) != 1:
-            return self._distinct().data.sum(dtype=dtype, out=out)
+            return self._entries.distinct().data.sum(dtype=dtype, out=out)
         entries = self._entries if axes[0] else self._entries.T
         wide = np.zeros(1, self.dtype).sum().dtype
         sums = arithmetic.line_sums(entries, self.data.astype(wide, copy=False))
@@ -271,14 +269,14 @@ class Sparse:
         """Each element to the power of a scalar, which is not 0."""
         if not is_scalar(n) or not n:
             raise lacking_option("sparse.csr_array.power", "an array or 0 as the exponent")
-        distinct = self._like(self._distinct())
+        distinct = self._like(self._entries.distinct())
         return distinct._with_data(distinct.data.astype(dtype or self.dtype) ** n)
 
     def __neg__(self) -> Sparse:
         return self._with_data(-self.data)
 
     def __abs__(self) -> Sparse:
-        distinct = self._like(self._distinct())
+        distinct = self._like(self._entries.distinct())
         return distinct._with_data(abs(distinct.data))
 
     # Arithmetic

@@ -64,7 +64,14 @@ class Entries(NamedTuple):
         if isinstance(self.pattern, Compressed) and self.pattern.is_canonical:
             return self.in_format("csr")
         merger = Merger(self.shape, *self.coordinates())
-        return Entries(merger.lines, merger.totals(self.data))
+        return Entries(merger.lines(), merger.totals(self.data))
+
+    def distinct(self) -> Entries:
+        """As `canonical`, in the same format."""
+        if self.format != "coo":
+            return self.canonical(self.by_columns)
+        merger = Merger(self.shape, *self.coordinates())  # There may be too many rows to compress.
+        return Entries(merger.coordinates(), merger.totals(self.data))
 
     def sorted(self) -> Entries:
         """For a compressed pattern: with each line's indices in order."""
@@ -85,7 +92,7 @@ class Entries(NamedTuple):
         return Entries(make(pattern.extent, *both), picked(self.data, kept), self.by_columns)
 
     def dense(self, order: str = "C") -> Array:
-        distinct = self.canonical(self.format == "csc")
+        distinct = self.distinct()
         result = zeros(self.shape, self.data.dtype, order, device=self.data.device)
         rows, columns = distinct.coordinates()
         places = Picked(result, [Index(rows, 0), Index(columns, 1)], 0, may_repeat=False)

@@ -201,7 +201,7 @@ def sorting_order(extent: Extent, major: Array, minor: Array) -> Array:
 
 
 class Merger:
-    """Makes the canonical pattern `lines` of coordinates that may be in any order, and repeat."""
+    """Sorts coordinates, and makes one entry of those that repeat."""
 
     def __init__(self, extent: Extent, major: Array, minor: Array) -> None:
         self._order: Array | None = None
@@ -217,8 +217,15 @@ class Merger:
             if starts.size <= count:
                 self._runs = Compressed((starts.size - 1, count), starts, order)
                 major, minor = picked(major, starts[:-1]), picked(minor, starts[:-1])
-        self.lines = Compressed.from_sorted(extent, major, minor)
-        self.lines.is_canonical = True
+        self._places = extent, major, minor
+
+    def lines(self) -> Compressed:
+        lines = Compressed.from_sorted(*self._places)
+        lines.is_canonical = True
+        return lines
+
+    def coordinates(self) -> Coordinates:
+        return Coordinates(*self._places)
 
     def totals(self, data: Array) -> Array:
         """A new array with the sum of the values at each place."""
