@@ -2,6 +2,7 @@
 // vectorises.
 //
 // HAS_TWO_SPEEDS  the expression uses TWO_SPEED
+// HAS_RETRIES     it uses RETRIED, and perhaps TWO_SPEED too
 // HAS_FOLDS       it has folds, which must be steady within a run
 #pragma once
 #include "fusion/expression.cl"
@@ -61,8 +62,48 @@ INLINE bool needs_slow_form(const Geometry *geometry, const Position start,
         visit(i, out);                                                          \
     }
 
+#if HAS_RETRIES
+// Nearly every run has a rejected element, so only those elements are done again. The results of
+// a batch wait in an array for each member of `Outputs`.
+#define BATCH 256
+#ifdef REDUCED
+#define RESULTS(X) STORES(X##_STORED) X(reduced, JOIN(REDUCED, _t)) X(index, long)
+#else
+#define RESULTS(X) STORES(X##_STORED) X(index, long)
+#endif
+#define ROOM_FOR(member, type) type batch_##member[BATCH];
+#define PUT_ASIDE(member, type) batch_##member[place] = out.member;
+#define TAKE_UP(member, type) out.member = batch_##member[i - begin];
+#define ROOM_FOR_STORED(number, dtype) ROOM_FOR(stored##number, dtype##_t)
+#define PUT_ASIDE_STORED(number, dtype) PUT_ASIDE(stored##number, dtype##_t)
+#define TAKE_UP_STORED(number, dtype) TAKE_UP(stored##number, dtype##_t)
+
+#define RUN(geometry, start, length, visit)                                                      \
+    for (index_t begin = 0; begin < length; begin += BATCH) {                                    \
+        const index_t in_batch = smaller(length - begin, BATCH);                                 \
+        RESULTS(ROOM_FOR)                                                                        \
+        int is_hard[BATCH], hard[BATCH], hard_count = 0;                                         \
+        VECTORISE for (index_t place = 0; place < in_batch; place++) {                           \
+            const Outputs out = evaluate_in_run(geometry, start, begin + place, true OPERANDS);  \
+            RESULTS(PUT_ASIDE)                                                                   \
+            is_hard[place] = out.is_hard;                                                        \
+        }                                                                                        \
+        for (int place = 0; place < in_batch; place++) /* It has no branch to mispredict. */     \
+            hard[hard_count] = place, hard_count += is_hard[place];                              \
+        for (int n = 0; n < hard_count; n++) {                                                   \
+            const index_t place = hard[n];                                                       \
+            const Outputs out = evaluate_in_run(geometry, start, begin + place, false OPERANDS); \
+            RESULTS(PUT_ASIDE)                                                                   \
+        }                                                                                        \
+        VECTORISE for (index_t i = begin; i < begin + in_batch; i++) {                           \
+            Outputs out;                                                                         \
+            RESULTS(TAKE_UP)                                                                     \
+            store(move_inner(start, geometry, i), &out OPERANDS);                                \
+            visit(i, out);                                                                       \
+        }                                                                                        \
+    }
+#elif HAS_TWO_SPEEDS
 // Asking first, not afterwards, stores and visits each element once.
-#if HAS_TWO_SPEEDS
 #define RUN(geometry, start, length, visit)                  \
     if (needs_slow_form(geometry, start, length OPERANDS)) { \
         RUN_AT_SPEED(false, geometry, start, length, visit)  \

@@ -13,6 +13,7 @@ from .formula import (
     FOLD,
     INDEX,
     LOAD,
+    RETRIED,
     ROW,
     SCALAR,
     TABLE,
@@ -98,7 +99,8 @@ def expression_defines(
         "FETCH": statements(writer.fetching),
         "EXPRESSION": statements(writer.evaluation),
         "HAS_FOLDS": formula.has_folds,
-        "HAS_TWO_SPEEDS": for_cpu and formula.has_two_speeds,
+        "HAS_TWO_SPEEDS": for_cpu and formula.has_two_speeds and not formula.has_retries,
+        "HAS_RETRIES": for_cpu and formula.has_retries,
     }
 
 
@@ -134,7 +136,11 @@ class _Writer:
             dtypes = [self._formula.steps[each].dtype for each in step.arguments]
             result = call(step, dtypes, arguments, self._for_cpu)
             value = f"v{position}"
-            self.evaluation.append(f"const {code(step.dtype)}_t {value} = {result};")
+            line = f"const {code(step.dtype)}_t {value} = {result};"
+            if self._for_cpu and self._formula.has_retries and step.name in RETRIED:
+                name, _, listed = result.partition("(")
+                line = f"RETRIED({code(step.dtype)}_t, {value}, {name}, ({listed})"
+            self.evaluation.append(line)
         self.values.append(value)
 
     def _fetch(self, member: str, step: Step, arguments: list[str]) -> str:

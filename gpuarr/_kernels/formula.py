@@ -26,6 +26,8 @@ FOLD = "fold_"
 """Starts the names of the steps that bring a coordinate into range; see `cl/fusion/folds.cl`."""
 ROW = "row_"
 """Starts the names of the steps that reduce the last axis; see `cl/rows/common.cl`."""
+RETRIED = ("random_gamma", "random_poisson", "random_binomial")
+"""The rejection methods whose first attempts vectorise."""
 
 COSTLY = 25
 _ONE_INSTRUCTION = """
@@ -101,6 +103,9 @@ class Formula:
         self.is_stencil = self.has_folds or len(self.loads) > len(self.buffer_dtypes) + 1
         """It reads a buffer at several places, which are probably close to one another."""
         self.has_two_speeds = any(map(has_two_speeds, steps))
+        is_all_ours = all([type(step.name) is str for step in steps])  # noqa: C419
+        self.has_retries = is_all_ours and any([step.name in RETRIED for step in steps])  # noqa: C419
+        """See `cl/fusion/two_speeds.cl`. A user's function must not be given a void value."""
         self.plans: dict[object, Any] = {}
 
 

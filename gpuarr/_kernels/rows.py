@@ -50,8 +50,8 @@ def store(
     Without a kernel for this, nothing happens and the answer is False.
     """
     formula, device = expression.formula, context.capabilities
-    if device.cpu_kernels and formula.has_two_speeds:  # The skeleton has only the slow form.
-        return False
+    if device.cpu_kernels and (formula.has_two_speeds or formula.has_retries):
+        return False  # The skeleton has only the slow form.
     skeleton, geometry = arrange(device, expression, length, destination, order, len(buffers))
     plan = fused.plan_for(context, skeleton, formula, geometry)
     if not plan.is_compiled(expression, geometry.count):

@@ -123,7 +123,8 @@ INLINE long FAST(random_poisson_u64_)(ulong key, ulong stream, ulong counter, NU
     const RandomBlock block = philox(key, stream, counter);
     const long found = FN(short_search)(block, FN(poisson_recurrence)(lam));
     const long first = FN(poisson_attempt)(block, lam);
-    return lam < LEAST_REJECTED_MEAN ? found : first;
+    const long second = FN(poisson_attempt)(philox(key, stream + 1, counter), lam);
+    return lam < LEAST_REJECTED_MEAN ? found : first != REJECTED ? first : second;
 }
 
 // His method BTRS, for p <= 1/2.
@@ -169,7 +170,8 @@ INLINE long FAST(random_binomial_u64_)(ulong key, ulong stream, ulong counter, u
     const RandomBlock block = philox(key, stream, counter);
     const long found = FN(short_search)(block, FN(binomial_recurrence)(n, p));
     const long first = FN(binomial_attempt)(block, n, p);
-    return (NUM)n * p < LEAST_REJECTED_MEAN ? found : first;
+    const long second = FN(binomial_attempt)(philox(key, stream + 1, counter), n, p);
+    return (NUM)n * p < LEAST_REJECTED_MEAN ? found : first != REJECTED ? first : second;
 }
 
 // Stadlober's ratio of uniforms (1989), for how many of `marked` among `total` are in a sample.

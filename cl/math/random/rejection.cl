@@ -1,7 +1,7 @@
 // Template: the gamma, von Mises and Zipf distributions, by rejection.
 //
 // A loop of attempts keeps a CPU from vectorising. So the common distributions have two speeds:
-// the FAST form makes the first attempt without a branch, and gives REJECTED if that fails.
+// the FAST form makes the first attempt or two without a branch, and gives REJECTED if they fail.
 
 // An attempt takes two things from one block: a normal number from words 0 to 2, and the logarithm
 // of a uniform number, which decides, from word 3.
