@@ -3,6 +3,8 @@
 All cases of a distribution are rows of one array, so that they share a kernel.
 """
 
+import hashlib
+
 import numpy as np
 import pytest
 from checks import assert_same, available
@@ -165,6 +167,36 @@ COUNTS = {
     ),
     "zipf": (zipf, [1.0001, 1.1, 2, 4, 15, 1000]),
 }
+DIGESTS = {
+    "exponential": "66b50eaf",
+    "gamma": "ce9e1b2b",
+    "beta": "49e389de",
+    "chisquare": "bf8ce9fb",
+    "f": "fa409dbd",
+    "gumbel": "62e7750d",
+    "laplace": "a5cf9b8e",
+    "logistic": "6cd294c8",
+    "lognormal": "60a08252",
+    "noncentral_chisquare": "1a980303",
+    "noncentral_f": "1d08dacf",
+    "pareto": "2a04113a",
+    "power": "ec214303",
+    "rayleigh": "4034bcde",
+    "standard_cauchy": "2be97a74",
+    "standard_t": "caca3ba6",
+    "triangular": "5173deab",
+    "vonmises": "92de9a76",
+    "wald": "b8852931",
+    "weibull": "f2fec3bc",
+    "poisson": "880c2b04",
+    "binomial": "2f01b3ba",
+    "geometric": "8c464885",
+    "hypergeometric": "2cc5ee94",
+    "logseries": "850d0ed1",
+    "negative_binomial": "23d93108",
+    "zipf": "02921c3b",
+}
+"""Of those samples, with float64. They are the same on every device, and must never change."""
 USUAL = {"exponential", "gamma", "poisson", "binomial"}
 
 
@@ -180,17 +212,20 @@ def check(name, model, cases, count=COUNT, **options):
     for case, sample in zip(cases, drawn, strict=True):
         print(name, case)  # Shown if it fails.
         assert_follows(sample, model(*case))
+    return hashlib.sha256(drawn.tobytes()).hexdigest()[:8]
 
 
 @pytest.mark.parametrize("dtype", ["float32", pytest.param("float64", marks=pytest.mark.slow)])
 @pytest.mark.parametrize("name", names(REALS))
 def test_reals(name, dtype):
-    check(name, *REALS[name], dtype=np.dtype(dtype))
+    digest = check(name, *REALS[name], dtype=np.dtype(dtype))
+    assert dtype == "float32" or digest == DIGESTS[name]
 
 
 @pytest.mark.parametrize("name", names(COUNTS))
 def test_counts(name):
-    check(name, *COUNTS[name])
+    digest = check(name, *COUNTS[name])
+    assert not ga.current_device().has_float64 or digest == DIGESTS[name]
 
 
 @pytest.mark.slow

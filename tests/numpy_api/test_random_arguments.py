@@ -171,7 +171,7 @@ def test_values_do_not_depend_on_where_parameters_are_or_on_the_calls(name, valu
     assert_same(getattr(default_rng(1), name)(ga.asarray(parameters)), np.concatenate(parts))
 
 
-def test_rejection_fuses_and_new_parameters_build_nothing():
+def test_rejection_fuses_and_new_parameters_build_nothing(compiled):
     def mean(seed, lam):
         return int(default_rng(seed).poisson(lam, 1_000_000).sum()) / 1_000_000
 
@@ -180,6 +180,24 @@ def test_rejection_fuses_and_new_parameters_build_nothing():
     with ga.profile() as profile:
         assert mean(1, 40) == pytest.approx(40, abs=0.03)
     assert (profile.launches, new_programs(profile), profile.uploads) == (2, 0, 0)
+
+
+@pytest.mark.slow
+def test_retried_elements_reach_every_kind_of_kernel(each_kernel_family):
+    """A CPU redoes rejected elements within a run."""
+
+    def drawn():
+        return default_rng(2).poisson(11, (3, 700))
+
+    counts = np.asarray(drawn())
+    assert_same(drawn().sum(axis=1), counts.sum(axis=1))
+    assert_same(drawn().argmin(), counts.argmin())
+    assert_same(drawn().cumsum(), counts.cumsum())
+    total = ga.asarray(counts)
+    total += drawn()
+    assert_same(total, 2 * counts)
+    waves = np.asarray(ga.sin(ga.asarray(counts) * 1e30))
+    assert_same(ga.sin(drawn() * 1e30), waves)
 
 
 def test_out_is_filled():

@@ -43,7 +43,7 @@ GROUPS: dict[str, list[Callable[[Trial], None]]] = {
         maths.special_float32,
         maths.special_float64,
     ],
-    "random": [maths.random_numbers],
+    "random": [maths.random_numbers, maths.random_distributions],
     "reduction": [
         reductions.sums,
         reductions.along_axes,

@@ -112,6 +112,9 @@ _STREAMS = {
     "integers": {131: "4427a99eee21", 300_007: "76a5c0ac0773"},
     "normal float32": {131: "b8d10ffae0c7", 300_007: "f3d366f0f9bb"},
     "normal float64": {131: "d3a33e9d6c60", 300_007: "0b6adc8ab697"},
+    "gamma": {131: "18f9464a2c84", 300_007: "6968a3b1cd0d"},
+    "poisson": {131: "b4adb5213c89", 300_007: "58a51b14241b"},
+    "binomial": {131: "04147a5ca419", 300_007: "f5448441598c"},
 }
 
 
@@ -125,8 +128,26 @@ def random_numbers(trial: Trial) -> None:
         }
         if trial.device.has_float64:
             drawn["normal float64"] = rng.standard_normal(size, np.float64)
-        for name, values in drawn.items():
-            got = hashlib.sha256(np.asarray(values).tobytes()).hexdigest()[:12]
-            want = _STREAMS[name][size]
-            example = f"the digest is {got}, not {want}"
-            trial.findings.append(Finding(f"{name} ({size})", got != want, 0, "wrong", example))
+        _compare_streams(trial, drawn, size)
+
+
+def random_distributions(trial: Trial) -> None:
+    """The parameters reach both methods of each distribution."""
+    trial.need_float64()
+    for size in trial.sizes(131, large=300_007):
+        rng, levels = ga.random.default_rng(size), np.resize([0.5, 4, 11, 1e6], size)
+        drawn = {
+            "gamma": rng.gamma(levels),
+            "poisson": rng.poisson(levels),
+            "binomial": rng.binomial((3 * levels).astype(np.int64), 0.6),
+        }
+        ga.evaluate(*drawn.values())
+        _compare_streams(trial, drawn, size)
+
+
+def _compare_streams(trial: Trial, drawn: dict[str, ga.Array], size: int) -> None:
+    for name, values in drawn.items():
+        got = hashlib.sha256(np.asarray(values).tobytes()).hexdigest()[:12]
+        want = _STREAMS[name][size]
+        example = f"the digest is {got}, not {want}"
+        trial.findings.append(Finding(f"{name} ({size})", got != want, 0, "wrong", example))
