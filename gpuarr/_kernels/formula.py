@@ -109,9 +109,12 @@ class Formula:
         self.plans: dict[object, Any] = {}
 
 
+_WITH_TWO_SPEEDS = {"sin", "cos", "tan", "special_j0", "special_j1", "special_y0", "special_y1"}
+
+
 def has_two_speeds(step: Step) -> bool:
     """See `TWO_SPEED` in `cl/fusion/expression.cl`."""
-    return step.name in ("sin", "cos", "tan") and step.dtype.kind == "f"
+    return step.name in _WITH_TWO_SPEEDS and step.dtype.kind == "f"
 
 
 class Expression:

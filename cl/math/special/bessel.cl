@@ -4,35 +4,47 @@
 
 // Hankel's form sqrt(2 / (pi x)) (P cos(x - shift) - Q sin(x - shift)), for x from 2 on. The shift
 // is pi / 4 and then `quarters` quarter turns. Subtracting it from a large x would round it away.
-INLINE NUM FN(hankel_wave)(NUM x, int order, int quarters) {
+INLINE NUM FN(hankel_wave)(NUM x, int order, int quarters, int is_fast) {
     NUM inverse = FN(divide)(1, x), square = inverse * inverse;
     NUM p = FN(quotient)(order ? FN(hankel_p1)(square) : FN(hankel_p0)(square));
     NUM q = FN(quotient)(order ? FN(hankel_q1)(square) : FN(hankel_q0)(square)) * inverse;
-    NUM sine = FN(sin)(x), cosine = FN(cos)(x), sum = sine + cosine, difference = sine - cosine;
+    NUM sine = is_fast ? FAST(sin_)(x) : FN(sin)(x), cosine = is_fast ? FAST(cos_)(x) : FN(cos)(x);
+    NUM sum = sine + cosine, difference = sine - cosine;
     NUM wave = quarters == 1 ? MAD(p, difference, q * sum) : MAD(p, sum, -q * difference);
     return FN(divide)((quarters == 2 ? -wave : wave) * LITERAL(0.5641895835477562869481),
                       FN(sqrt)(x));
 }
 
-INLINE NUM FN(special_j0)(NUM x) {
-    return FN(fabs)(x) < 2 ? FN(j0_series)(x * x) : FN(hankel_wave)(FN(fabs)(x), 0, 0);
+INLINE NUM FN(first_kind)(NUM x, int order, int is_fast) {
+    if (FN(fabs)(x) < 2) return order ? x * FN(j1_series)(x * x) : FN(j0_series)(x * x);
+    NUM wave = FN(hankel_wave)(FN(fabs)(x), order, order, is_fast);
+    return order & (x < 0) ? -wave : wave;
 }
 
-INLINE NUM FN(special_j1)(NUM x) {
-    if (FN(fabs)(x) < 2) return x * FN(j1_series)(x * x);
-    return FN(sign)(x) * FN(hankel_wave)(FN(fabs)(x), 1, 1);
-}
-
-INLINE NUM FN(special_y0)(NUM x) {
-    if (x >= 2) return FN(hankel_wave)(x, 0, 1);
-    return MAD(TWO_BY_PI * FN(log)(x), FN(j0_series)(x * x), FN(y0_series)(x * x));
-}
-
-INLINE NUM FN(special_y1)(NUM x) {
-    if (x >= 2) return FN(hankel_wave)(x, 1, 2);
-    NUM regular = MAD(TWO_BY_PI * FN(log)(x), FN(j1_series)(x * x), FN(y1_series)(x * x));
+INLINE NUM FN(second_kind)(NUM x, int order, int is_fast) {
+    if (x >= 2) return FN(hankel_wave)(x, order, order + 1, is_fast);
+    NUM logarithm = TWO_BY_PI * FN(log)(x);
+    if (order == 0) return MAD(logarithm, FN(j0_series)(x * x), FN(y0_series)(x * x));
+    NUM regular = MAD(logarithm, FN(j1_series)(x * x), FN(y1_series)(x * x));
     return x == 0 ? -REAL_INFINITY : MAD(x, regular, -FN(divide)(TWO_BY_PI, x));
 }
+
+// These have the two speeds of the sine; see cpu/trigonometric.cl.
+INLINE NUM FN(special_j0)(NUM x) { return FN(first_kind)(x, 0, 0); }
+INLINE NUM FAST(special_j0_)(NUM x) { return FN(first_kind)(x, 0, 1); }
+INLINE int IS_HARD(special_j0_)(NUM x) { return IS_HARD(sin_)(x); }
+
+INLINE NUM FN(special_j1)(NUM x) { return FN(first_kind)(x, 1, 0); }
+INLINE NUM FAST(special_j1_)(NUM x) { return FN(first_kind)(x, 1, 1); }
+INLINE int IS_HARD(special_j1_)(NUM x) { return IS_HARD(sin_)(x); }
+
+INLINE NUM FN(special_y0)(NUM x) { return FN(second_kind)(x, 0, 0); }
+INLINE NUM FAST(special_y0_)(NUM x) { return FN(second_kind)(x, 0, 1); }
+INLINE int IS_HARD(special_y0_)(NUM x) { return IS_HARD(sin_)(x); }
+
+INLINE NUM FN(special_y1)(NUM x) { return FN(second_kind)(x, 1, 0); }
+INLINE NUM FAST(special_y1_)(NUM x) { return FN(second_kind)(x, 1, 1); }
+INLINE int IS_HARD(special_y1_)(NUM x) { return IS_HARD(sin_)(x); }
 
 // i0 or i1, times e^-|x| if it `is_scaled`.
 INLINE NUM FN(modified_bessel)(NUM x, int order, int is_scaled) {

@@ -2,8 +2,6 @@
 //
 // The tails are e^(-x^2) erfcx(x), where erfcx varies slowly and is one rational function.
 
-#define ROOT_HALF LITERAL(0.7071067811865475244)
-
 // e^(-rate x^2), for a rate that is a power of two and an x whose square is finite.
 INLINE NUM FN(gaussian)(NUM x, NUM rate) {
     PAIR exponent = FN(whole_product)(x, -rate * x);

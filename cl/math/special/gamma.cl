@@ -41,20 +41,31 @@ INLINE NUM FN(inverse_factorial)(NUM r) { return MAD(r, FN(inverse_gamma_series)
 // gamma(x), below PRODUCT_LIMIT in size. Every factor is exact.
 INLINE NUM FN(gamma_by_product)(NUM x) {
     NUM whole = FN(rint)(x), inverse = FN(inverse_factorial)(x - whole);
-    int is_rising = whole > 0, count = is_rising ? (int)whole - 1 : -(int)whole;
-    NUM product = is_rising ? 1 : x;
-    for (int k = 1; k <= count; k++) product *= is_rising ? x - k : x + k;
+    int is_rising = whole > 0;
+    NUM product = is_rising ? 1 : x, step = is_rising ? -1 : 1;
+    NUM count = is_rising ? whole - 1 : -whole;
+    // Written out, since a loop would keep the loop over the elements from vectorising.
+#define FACTOR(k) product *= k <= count ? MAD(k, step, x) : 1;
+#define FACTORS(k) FACTOR(k) FACTOR(k + 1) FACTOR(k + 2)
+    FACTORS(1) FACTORS(4) FACTORS(7) FACTORS(10) FACTORS(13)
+    BY_PRECISION(, FACTORS(16) FACTORS(19) FACTORS(22))
+#undef FACTORS
+#undef FACTOR
     return FN(divide)(is_rising ? product : 1, is_rising ? inverse : inverse * product);
 }
 
-OUTLINE NUM FN(special_gamma)(NUM x) {
-    if (x != x || (x < 0 && FN(is_gamma_pole)(x))) return REAL_NAN;
-    if (FN(fabs)(x) < PRODUCT_LIMIT) return FN(gamma_by_product)(x);
-    PAIR logarithm = FN(stirling)(FN(as_pair)(FN(at_most)(FN(fabs)(x), 1000)));
-    if (x > 0) return FN(times_exp)(1, logarithm);
-    NUM sine = FN(sine_over_pi)(FN(as_pair)(x));
-    logarithm = FN(pair_add)(logarithm, FN(pair_log)(FN(whole_product)(-x, FN(fabs)(sine))));
-    return FN(times_exp)(FN(copysign)(1, sine), FN(pair_negative)(logarithm));
+// gamma(x), from PRODUCT_LIMIT on in size.
+INLINE NUM FN(gamma_by_logarithm)(NUM x) {
+    NUM size = FN(at_most)(FN(fabs)(x), 1000), sine = FN(sine_over_pi)(FN(as_pair)(x));
+    NUM reflection = x < 0 ? size * sine : 1;
+    PAIR of_reflection = FN(pair_log)(FN(as_pair)(FN(fabs)(reflection)));
+    PAIR logarithm = FN(pair_add)(FN(stirling)(FN(as_pair)(size)), of_reflection);
+    return FN(times_exp)(FN(copysign)(1, reflection), FN(pair_times)(logarithm, FN(sign)(x)));
+}
+
+INLINE NUM FN(special_gamma)(NUM x) {
+    NUM value = FN(fabs)(x) < PRODUCT_LIMIT ? FN(gamma_by_product)(x) : FN(gamma_by_logarithm)(x);
+    return (x != x) | ((x < 0) & FN(is_gamma_pole)(x)) ? REAL_NAN : value;
 }
 
 // gammaln(1 + x), for x from -1/2 to 7.

@@ -22,8 +22,9 @@ INLINE NUM FN(special_xlogy)(NUM x, NUM y) {
     return (x == 0) & (y == y) ? 0 : product;
 }
 
+// A driver's log1p may change the last bit of a subnormal, which x would magnify.
 INLINE NUM FN(special_xlog1py)(NUM x, NUM y) {
-    NUM product = x * FN(log1p)(y);
+    NUM product = x * (FN(fabs)(y) < REAL_EPSILON / 4 ? y : FN(log1p)(y));
     return (x == 0) & (y == y) ? 0 : product;
 }
 

@@ -2,6 +2,8 @@
 //
 // e^x turns the absolute error of x into a relative one, so a large exponent needs the spare bits.
 
+#define ROOT_HALF LITERAL(0.7071067811865475244)
+
 #define PAIR FN(Pair)
 typedef struct {
     NUM high, low;
@@ -68,12 +70,15 @@ INLINE PAIR FN(pair_small_log1p)(PAIR x) {
 }
 
 // For a positive, finite x.
-OUTLINE PAIR FN(pair_log)(PAIR x) {
-    int octaves;
-    NUM fraction = frexp(x.high, &octaves);
-    int is_low = fraction < LITERAL(0.7071);
-    PAIR rest = FN(pair_small_log1p)(FN(as_pair)((is_low ? 2 * fraction : fraction) - 1));
-    PAIR whole = FN(pair_times)(FN(pair_of)(LOG_OF_TWO, LOG_OF_TWO_REST), octaves - is_low);
+INLINE PAIR FN(pair_log)(PAIR x) {
+    // x is 2^octaves times a fraction between sqrt(1/2) and sqrt(2).
+    const BITS start = TO_BITS(ROOT_HALF);
+    int is_subnormal = x.high < REAL_SMALLEST_NORMAL;
+    BITS bits = TO_BITS(x.high * (is_subnormal ? LITERAL(0x1p60) : 1)) + (TO_BITS((NUM)1) - start);
+    int octaves = (int)(bits >> FRACTION_BITS) - EXPONENT_BIAS - 60 * is_subnormal;
+    NUM fraction = FROM_BITS((bits & (((BITS)1 << FRACTION_BITS) - 1)) + start);
+    PAIR rest = FN(pair_small_log1p)(FN(as_pair)(fraction - 1));
+    PAIR whole = FN(pair_times)(FN(pair_of)(LOG_OF_TWO, LOG_OF_TWO_REST), octaves);
     return FN(pair_plus)(FN(pair_add)(whole, rest), x.low / x.high);
 }
 
