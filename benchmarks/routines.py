@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import functools
+import time
 import traceback
 from collections.abc import Callable
 from typing import Any
@@ -26,7 +27,15 @@ def normal(seed: int, size: int = SIZE) -> np.ndarray:
 
 def convolve(taps: int) -> None:
     name = f"convolve, 2^{POWER} float32, {taps:,} taps"
-    compare(name, lambda xp, a, v: xp.convolve(a, v), [normal(0), normal(1, taps)], 1, 1e-5)
+    data = [normal(0), normal(1, taps)]
+    if on_nvidia() or taps < 1000:
+        return compare(name, lambda xp, a, v: xp.convolve(a, v), data, 1, 1e-5)
+    start = time.perf_counter()  # NumPy takes seconds, so it runs only once.
+    expected = np.convolve(*data)
+    peer_time = time.perf_counter() - start
+    ours = [ga.asarray(each) for each in data]
+    check(ga.convolve(*ours), expected, 1e-5)
+    row(name, gpuarr_seconds(lambda: ga.convolve(*ours)), PEER, peer_time, 1)
 
 
 def histogram2d() -> None:
@@ -41,11 +50,11 @@ def reduceat(mean_length: int) -> None:
     ours, theirs = ([xp.asarray(normal(0)), xp.asarray(starts)] for xp in (ga, peer))
     # CuPy subtracts running sums, whose rounding errors are far larger, so NumPy gives the answer.
     check(ga.add.reduceat(*ours), np.add.reduceat(normal(0), starts), 1e-5)
-    time = gpuarr_seconds(lambda: ga.add.reduceat(*ours))
+    our_time = gpuarr_seconds(lambda: ga.add.reduceat(*ours))
     peer_time = peer_seconds(lambda: peer.add.reduceat(*theirs))
     row(
         f"add.reduceat, 2^{POWER} float32, segments of about {mean_length}",
-        time,
+        our_time,
         PEER,
         peer_time,
         GOAL,

@@ -1,4 +1,4 @@
-"""NumPy's place for `sliding_window_view`, where xarray looks for it."""
+"""NumPy's place for `as_strided` and `sliding_window_view`."""
 
 from . import stride_tricks
 

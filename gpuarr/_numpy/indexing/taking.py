@@ -40,7 +40,7 @@ def take(
 
 def put(x: Array, /, indices: Any, values: Any, mode: str = "raise") -> None:
     """Set the elements at `indices` of the flattened array. `values` repeats if it is too short."""
-    _check_target(x, "put")
+    check_target(x, "put")
     # Where `flat` is a copy, writing it back would undo another thread's write in between.
     with context_of(x).lock:
         flat = x.reshape(-1)
@@ -64,7 +64,7 @@ def take_along_axis(x: Any, /, indices: Any, axis: int | None = -1) -> Array:
 
 def put_along_axis(x: Array, /, indices: Any, values: Any, axis: int | None) -> None:
     """Set the elements that `take_along_axis` would take."""
-    _check_target(x, "put_along_axis")
+    check_target(x, "put_along_axis")
     if axis is None:
         return put(x, indices, broadcast_to(as_arrays(x, values)[1], len(indices)))
     picked = _along_axis(x, indices, axis)
@@ -140,7 +140,9 @@ def _along_axis(array: Array, indices: Any, axis: int | None) -> Picked:
     return Picked(array, [Index(values, axis, axis), *others], 0)
 
 
-def _check_target(x: object, name: str) -> None:
+def check_target(x: object, name: str) -> Array:
+    """`x`, if the function `name` can change it in place."""
     if not isinstance(x, Array):
         raise TypeError(f"{name} changes a gpuarr array in place, and got {type(x).__name__}")
     check_writable(x)
+    return x

@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.typing import DTypeLike
 
 from ..._core import dtypes
@@ -23,7 +24,7 @@ from ..data_types.casting import astype, check_cast
 from ..manipulation.orders import in_order, iteration_order
 from ..math.elementwise import multiply
 from ..statistics import reductions as statistics
-from ..ufuncs.output import deliver
+from ..ufuncs.output import deliver, in_named_order
 from .tensor_products import common_dtype, contract, finished, sum_of_products
 
 Label = str | int
@@ -53,7 +54,12 @@ class _Term(NamedTuple):
 
 
 def einsum(
-    *operands: Any, out: Array | None = None, dtype: DTypeLike | None = None, optimize: Any = False
+    *operands: Any,
+    out: Array | None = None,
+    dtype: DTypeLike | None = None,
+    order: str = "K",
+    casting: str = "safe",
+    optimize: Any = False,
 ) -> Array:
     """NumPy's `einsum`, with subscripts as a string or as lists of numbers.
 
@@ -66,9 +72,9 @@ def einsum(
     else:
         result_dtype = dtypes.requested(dtype, common_context(arrays))
         for array in arrays[: len(values)]:
-            check_cast(array.dtype, result_dtype, "an operand of einsum", "safe")
+            check_cast(array.dtype, result_dtype, "an operand of einsum", casting)
     if isinstance(out, Array):
-        check_cast(result_dtype, out.dtype, "the result of einsum", "safe")
+        check_cast(result_dtype, out.dtype, "the result of einsum", casting)
     terms, output = _parse(subscripts, arrays[: len(values)])
     sizes = _sizes(terms)
     wants_c_order = out is None and _is_c_order_in_numpy(terms, output, sizes)
@@ -86,7 +92,16 @@ def einsum(
     if wants_c_order:
         result = in_order(result)
     # A scalar is never a view of an operand.
-    return deliver(finished(result if output else result.copy(), result_dtype), out)
+    result = finished(result if output else result.copy(), result_dtype)
+    if isinstance(out, Array):
+        return deliver(result.astype(out.dtype, copy=False), out)
+    return deliver(result if order == "K" else in_named_order(result, order, arrays), out)
+
+
+def einsum_path(*operands: Any, optimize: Any = "greedy") -> tuple[list[Any], str]:
+    """NumPy's order of contractions and its report, from the shapes alone; see `einsum`."""
+    stand_ins = [np.broadcast_to(0.0, x.shape) if isinstance(x, Array) else x for x in operands]
+    return np.einsum_path(*stand_ins, optimize=optimize)
 
 
 def _subscripts_and_values(operands: Sequence[Any]) -> tuple[str, Sequence[Any]]:

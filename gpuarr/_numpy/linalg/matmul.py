@@ -23,6 +23,7 @@ from ..._kernels.matmul import dispatch, stacks
 from ..._kernels.matmul.product import Buffers, Matrices, Precision, Product
 from ..data_types.casting import astype, check_cast
 from ..ufuncs.output import as_output, deliver
+from .core_axes import generalised
 
 if TYPE_CHECKING:
     from ..._runtime.context import Context
@@ -41,12 +42,21 @@ class _Options(NamedTuple):
 _BY_PRECISION = {name: _Options(precision=name) for name in get_args(Precision)}
 
 
-def matmul(a: Any, b: Any, /, out: Array | None = None, precision: str = "ieee") -> Array:
+def matmul(
+    a: Any, b: Any, /, out: Array | None = None, precision: str = "ieee", **keywords: Any
+) -> Array:
     """The matrix product, with NumPy's rules for vectors and stacks.
 
     `precision` lets NVIDIA's tensor cores take a float32 product: `"split"` keeps its accuracy and
     `"tf32"` rounds the inputs to 11 bits. Everywhere else they mean `"ieee"`.
+    The other keywords are NumPy's `axes`, `dtype`, `casting` and `order`.
     """
+    if keywords:
+        a, b = as_arrays(a, b)
+        rows, columns = int(a.ndim > 1), int(b.ndim > 1)
+        plain = functools.partial(matmul, precision=precision)
+        ranks = 1 + rows, 1 + columns, rows + columns
+        return generalised(plain, "matmul", ranks, (a, b), out, **keywords)
     is_plain = out is None and type(a) is Array and type(b) is Array
     product = as_reduction(a, b) if is_plain and precision == "ieee" else None
     if product is not None:

@@ -32,10 +32,13 @@ class SVDResult(NamedTuple):
 def qr(a: Any, mode: str = "reduced") -> Any:
     """The orthonormal `Q` and upper triangular `R` of each matrix.
 
-    `mode` is `"reduced"`, `"complete"` for a square `Q`, or `"r"` for `R` alone.
+    `mode` is `"reduced"`, `"complete"` for a square `Q`, or `"r"` for `R` alone. `"raw"` gives
+    LAPACK's reflectors and their scales, and always runs on the host.
     """
-    mode = chosen_word(mode, ("reduced", "complete", "r"), "mode")
+    mode = chosen_word(mode, ("reduced", "complete", "r", "raw"), "mode")
     matrices = promoted(as_matrices(a))
+    if mode == "raw":
+        return tuple(on_host(np.linalg.qr, matrices, mode=mode))
     if _are_large(matrices):
         factors = for_each_matrix(functools.partial(_large_qr, mode=mode), matrices)
     else:

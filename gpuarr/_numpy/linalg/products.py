@@ -15,11 +15,9 @@ from ..._core.array import Array
 from ..._core.operations import as_arrays
 from ..creation import diagonals
 from ..creation.arrays import full_like
-from ..manipulation.joining import stack, unstack
-from ..manipulation.orders import in_order
-from ..manipulation.shapes import moveaxis
 from ..ufuncs.output import check_has_dtype, deliver
 from . import tensor_products as linear_algebra
+from . import vector_products
 from .operands import as_squares
 from .square import inv
 
@@ -48,9 +46,7 @@ def cross(x1: Any, x2: Any, /, *, axis: int = -1) -> Array:
     lengths = [each.shape[normalize_axis_index(axis, each.ndim)] for each in arrays]
     if lengths != [3, 3]:
         raise ValueError(f"cross takes vectors of length 3, not {lengths[0]} and {lengths[1]}")
-    a, b = (unstack(each, axis=axis) for each in arrays)
-    parts = [a[i] * b[j] - a[j] * b[i] for i, j in ((1, 2), (2, 0), (0, 1))]
-    return moveaxis(in_order(stack(parts, axis=-1)), -1, axis)
+    return vector_products.cross(arrays[0], arrays[1], axis=axis)
 
 
 def matrix_power(a: Any, n: int) -> Array:

@@ -11,4 +11,5 @@ from .norms import cond, matrix_norm, norm, vector_norm
 from .orthogonal import qr, svd, svdvals
 from .products import cross, diagonal, matrix_power, multi_dot, outer, trace
 from .square import cholesky, det, inv, slogdet, solve
+from .tensor_equations import tensorinv, tensorsolve
 from .tensor_products import tensordot, vecdot

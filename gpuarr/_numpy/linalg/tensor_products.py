@@ -20,6 +20,7 @@ from ..manipulation.shapes import moveaxis, reshape, transpose
 from ..math.elementwise import conj, multiply
 from ..statistics import reductions as statistics
 from ..ufuncs.output import check_has_dtype, deliver
+from .core_axes import generalised
 from .matmul import matmul
 
 Axes = int | Sequence[int]
@@ -65,8 +66,26 @@ def outer(a: Any, b: Any, /, out: Array | None = None) -> Array:
     return deliver(multiply(reshape(a, (a.size, 1)), reshape(b, (1, b.size))), out)
 
 
-def vecdot(x1: Any, x2: Any, /, out: Array | None = None, *, axis: int = -1) -> Array:
-    """The sum of `conj(x1) * x2` along `axis`. The other axes broadcast."""
+def vecdot(
+    x1: Any,
+    x2: Any,
+    /,
+    out: Array | None = None,
+    *,
+    axis: int = -1,
+    keepdims: bool = False,
+    **options: Any,
+) -> Array:
+    """The sum of `conj(x1) * x2` along `axis`. The other axes broadcast; see also `matmul`."""
+    if keepdims or options:
+        options = {"axes": [axis] * (2 + keepdims)} | options
+        if keepdims and len(options["axes"]) == 2:
+            options["axes"] = [*options["axes"], -1]
+
+        def product(a: Array, b: Array) -> Array:
+            return vecdot(a, b)[..., None] if keepdims else vecdot(a, b)
+
+        return generalised(product, "vecdot", (1, 1, int(keepdims)), (x1, x2), out, **options)
     a, b = (moveaxis(x, normalize_axis_index(axis, x.ndim), -1) for x in as_arrays(x1, x2))
     if a.shape[-1] != b.shape[-1]:
         raise ValueError(f"vecdot: the vectors have lengths {a.shape[-1]} and {b.shape[-1]}")

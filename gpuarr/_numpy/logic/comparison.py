@@ -14,6 +14,7 @@ from ..._core.layout import broadcast_shapes
 from ..._core.operations import as_array, as_arrays, as_operands
 from ..data_types.casting import copy as copy_of
 from ..indexing.selection import where
+from ..manipulation.orders import in_order
 from ..math.elementwise import absolute, equal, isfinite, isnan, subtract
 
 
@@ -59,14 +60,34 @@ def array_equiv(a1: Any, a2: Any) -> bool:
     return bool((x == y).all())
 
 
-def isposinf(x: Any) -> Array:
+def isposinf(x: Any, out: Array | None = None) -> Array:
     """Where `x` is positive infinity."""
-    return _as_real(x) == math.inf
+    return equal(_as_real(x), math.inf, out=out)
 
 
-def isneginf(x: Any) -> Array:
+def isneginf(x: Any, out: Array | None = None) -> Array:
     """Where `x` is negative infinity."""
-    return _as_real(x) == -math.inf
+    return equal(_as_real(x), -math.inf, out=out)
+
+
+def iscomplex(x: Any) -> Array:
+    """Where the imaginary part is not 0."""
+    array = as_array(x)
+    return array.imag != 0 if array.dtype.kind == "c" else in_order(array.imag != 0)
+
+
+def isreal(x: Any) -> Array:
+    """Where the imaginary part is 0."""
+    return as_array(x).imag == 0
+
+
+def real_if_close(a: Any, tol: float = 100) -> Array:
+    """The real part if every imaginary part is below `tol`, which above 1 counts in epsilons."""
+    array = as_array(a)
+    if array.dtype.kind != "c":
+        return array
+    limit = tol * np.finfo(array.dtype).eps if tol > 1 else tol
+    return array.real if (abs(array.imag) < limit).all() else array
 
 
 def nan_to_num(

@@ -1,6 +1,9 @@
 """The names that this package gives to `gpuarr`."""
 # mypy: implicit-reexport
 
+from .bits import packbits, unpackbits
+from .blocks import block
+from .editing import delete, insert, resize, trim_zeros
 from .joining import (
     append,
     array_split,
@@ -10,9 +13,11 @@ from .joining import (
     column_stack,
     concat,
     concatenate,
+    dsplit,
     dstack,
     hsplit,
     hstack,
+    row_stack,
     split,
     stack,
     unstack,
@@ -44,6 +49,7 @@ from .shapes import (
     permute_dims,
     ravel,
     reshape,
+    rollaxis,
     squeeze,
     swapaxes,
     transpose,

@@ -94,6 +94,9 @@ def vstack(
     return concat(parts, 0, dtype=dtype, casting=casting)
 
 
+row_stack = vstack
+
+
 def hstack(
     tup: Iterable[Any], *, dtype: DTypeLike | None = None, casting: str = "same_kind"
 ) -> Array:
@@ -175,6 +178,13 @@ def hsplit(ary: Any, indices_or_sections: int | Sequence[int]) -> list[Array]:
     """`split` between columns, or between the elements of a vector."""
     array = as_array(ary)
     return split(array, indices_or_sections, int(array.ndim > 1))
+
+
+def dsplit(ary: Any, indices_or_sections: int | Sequence[int]) -> list[Array]:
+    """`split` along the third axis."""
+    if (array := as_array(ary)).ndim < 3:
+        raise ValueError("dsplit only works on arrays of 3 or more dimensions")
+    return split(array, indices_or_sections, 2)
 
 
 def _parts(arrays: Iterable[Any], verb: str) -> list[Array] | Array:

@@ -13,9 +13,9 @@ import numpy as np
 from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 from numpy.typing import DTypeLike
 
-from ..._core.access import layout_of, with_access
+from ..._core.access import block_of, layout_of, view_of, with_access
 from ..._core.array import READ_ONLY, Array
-from ..._core.layout import dense, make_layout, named_order
+from ..._core.layout import Layout, dense, make_layout, named_order
 from ..._core.operations import as_array, as_arrays
 from ..._core.periodic import Extension, extended
 from ..creation.arrays import DeviceLike, ShapeLike, as_shape, checked_shape
@@ -158,7 +158,12 @@ def _within_axis(index: Array, length: int, mode: str) -> Array:
 
 
 def sliding_window_view(
-    x: Any, window_shape: ShapeLike, axis: Axes | None = None, *, writeable: bool = False
+    x: Any,
+    window_shape: ShapeLike,
+    axis: Axes | None = None,
+    *,
+    subok: bool = False,
+    writeable: bool = False,
 ) -> Array:
     """A read-only view of every window. The window's own axes come last."""
     if writeable:
@@ -177,3 +182,48 @@ def sliding_window_view(
     strides = [*layout.strides, *(layout.strides[d] for d in axes)]
     windows = make_layout((*places, *window), strides, layout.offset, layout.dtype)
     return with_access(array, READ_ONLY, windows)
+
+
+def as_strided(
+    x: Any,
+    shape: Sequence[int] | None = None,
+    strides: Sequence[int] | None = None,
+    subok: bool = False,
+    writeable: bool = True,
+    *,
+    check_bounds: bool | None = None,
+) -> Array:
+    """A view with any shape and strides in bytes. It is always checked to lie within its storage.
+
+    A view in which some elements are the same memory is read-only.
+    """
+    array = as_array(x)
+    sizes, itemsize = array.shape if shape is None else checked_shape(shape), array.itemsize
+    steps: Sequence[int] = layout_of(array).strides
+    if strides is not None:
+        if any(stride % itemsize for stride in as_shape(strides)):
+            raise ValueError(f"strides {strides} must be multiples of the itemsize, {itemsize}")
+        steps = [stride // itemsize for stride in as_shape(strides)]
+    elif array.flags.c_contiguous:
+        steps = dense(sizes, array.dtype).strides
+    if len(steps) != len(sizes):
+        raise ValueError(f"shape {sizes} needs {len(sizes)} strides, not {len(steps)}")
+    layout = make_layout(sizes, steps, layout_of(array).offset, array.dtype)
+    (low, high), nbytes = layout.byte_range, block_of(array).nbytes
+    if low < 0 or high > nbytes:
+        raise ValueError(
+            f"The view would reach from byte {low} to {high} of an array that has {nbytes}."
+        )
+    if writeable and not _overlaps_itself(layout):
+        return view_of(array, layout)
+    return with_access(array, READ_ONLY, layout)
+
+
+def _overlaps_itself(layout: Layout) -> bool:
+    """True unless each axis steps past all that the axes with shorter strides cover."""
+    covered = 0
+    for stride, size in sorted(zip(map(abs, layout.strides), layout.shape, strict=True)):
+        if size > 1 and stride <= covered and layout.size:
+            return True
+        covered += stride * (size - 1)
+    return False

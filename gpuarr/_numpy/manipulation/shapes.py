@@ -86,6 +86,14 @@ def moveaxis(x: Any, /, source: Axes, destination: Axes) -> Array:
     return transpose(array, [moved[d] if d in moved else next(others) for d in range(array.ndim)])
 
 
+def rollaxis(a: Any, axis: int, start: int = 0) -> Array:
+    """A view with `axis` moved to just before the axis `start`."""
+    array = as_array(a)
+    axis = normalize_axis_index(axis, array.ndim)
+    start = start if start == array.ndim else normalize_axis_index(start, array.ndim, "start")
+    return moveaxis(array, axis, start - (axis < start))
+
+
 def expand_dims(x: Any, /, axis: Axes = 0) -> Array:
     """A view with new axes of length 1."""
     array = as_array(x)

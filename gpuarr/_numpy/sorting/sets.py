@@ -15,6 +15,7 @@ from ..creation.arrays import empty_like, full_like, ones, zeros_like
 from ..creation.ranges import arange
 from ..indexing.selection import nonzero
 from ..indexing.taking import take
+from ..manipulation.joining import concat
 from ..manipulation.orders import in_order
 from ..manipulation.shapes import moveaxis
 from ..math.cumulative import cumsum
@@ -129,6 +130,47 @@ def isin(
     else:
         found = _search(*as_arrays(x1, x2))
     return in_order(~found if invert else found)
+
+
+def intersect1d(
+    ar1: Any, ar2: Any, assume_unique: bool = False, return_indices: bool = False
+) -> Any:
+    """The sorted distinct values that are in both; with `return_indices`, where each first is."""
+    first, second = (each.reshape(-1) for each in as_arrays(ar1, ar2))
+    sources: list[Array] = []
+    if not assume_unique and return_indices:
+        (first, in_first), (second, in_second) = unique(first, True), unique(second, True)
+        sources = [in_first, in_second]
+    elif not assume_unique:
+        first, second = unique(first), unique(second)
+    ordered, order = sorted_with_order(concat([first, second]), wants_order=return_indices)
+    is_shared = ordered[1:] == ordered[:-1]
+    if not return_indices:
+        return ordered[:-1][is_shared]
+    (places,) = nonzero(is_shared)
+    indices = [take(order, places), take(order, places + 1) - len(first)]
+    return take(ordered, places), *(map(take, sources, indices) if sources else indices)
+
+
+def union1d(ar1: Any, ar2: Any) -> Array:
+    """The sorted distinct values that are in either."""
+    return unique(concat([ar1, ar2], None))  # type: ignore[no-any-return]
+
+
+def setdiff1d(ar1: Any, ar2: Any, assume_unique: bool = False) -> Array:
+    """The distinct values of `ar1` that are not in `ar2`: sorted, unless `assume_unique`."""
+    first, second = as_arrays(ar1, ar2)
+    values: Array = first.reshape(-1) if assume_unique else unique(first)
+    return values[isin(values, second, invert=True)]
+
+
+def setxor1d(ar1: Any, ar2: Any, assume_unique: bool = False) -> Array:
+    """The sorted distinct values that are in exactly one of the two."""
+    arrays = as_arrays(ar1, ar2)
+    ordered = sort(concat(arrays if assume_unique else [unique(each) for each in arrays], None))
+    is_boundary = ones(len(ordered) + 1, bool, device=ordered.device)
+    is_boundary[1:-1] = ordered[1:] != ordered[:-1]
+    return ordered[is_boundary[1:] & is_boundary[:-1]]
 
 
 def _search(elements: Array, candidates: Array) -> Array:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_index
 
+from ..._core import dtypes
 from ..._core.access import context_of, layout_of, with_access
 from ..._core.array import SCALAR, Array
 from ..._core.operations import as_array, as_arrays
@@ -75,14 +76,31 @@ def lexsort(keys: Any, axis: int = -1) -> Array:
     return in_order(moveaxis(order, -1, axis))
 
 
-def partition(x: Any, /, kth: Any, axis: int | None = -1) -> Array:
+def partition(
+    x: Any, /, kth: Any, axis: int | None = -1, kind: str = "introselect", order: None = None
+) -> Array:
     """A copy with the `kth` elements in their sorted places. It is sorted throughout."""
-    return sort(_with_valid_kth(x, kth, axis), axis)
+    return sort(_with_valid_kth(x, kth, axis, kind), axis, order=order)
 
 
-def argpartition(x: Any, /, kth: Any, axis: int | None = -1) -> Array:
+def argpartition(
+    x: Any, /, kth: Any, axis: int | None = -1, kind: str = "introselect", order: None = None
+) -> Array:
     """The indices that `partition` would take."""
-    return argsort(_with_valid_kth(x, kth, axis), axis)
+    return argsort(_with_valid_kth(x, kth, axis, kind), axis, order=order)
+
+
+def sort_complex(a: Any) -> Array:
+    """`sort`, with a complex result."""
+    ordered = sort(a)
+    if ordered.dtype.kind == "c":
+        return ordered
+    dtype = np.complex64 if ordered.dtype.char in "bhBH" else np.complex128
+    return ordered.astype(dtypes.chosen(None, dtype, context_of(ordered)))
+
+
+def partition_in_place(array: Array, kth: Any, axis: int, kind: str, order: None) -> None:
+    sort_in_place(_with_valid_kth(array, kth, axis, kind), axis, order=order)
 
 
 def sort_in_place(array: Array, axis: int = -1, *arguments: Any, **options: Any) -> None:
@@ -116,7 +134,9 @@ def _check_options(kind: str | None, order: None) -> None:
         raise ValueError(f"sort kind must be one of {', '.join(_KINDS)}, not {kind!r}")
 
 
-def _with_valid_kth(x: Any, kth: Any, axis: int | None) -> Array:
+def _with_valid_kth(x: Any, kth: Any, axis: int | None, kind: str) -> Array:
+    if kind != "introselect":
+        raise ValueError(f"select kind must be 'introselect', not {kind!r}")
     array, places = as_array(x), np.asarray(kth)
     length = array.size if axis is None else array.shape[normalize_axis_index(axis, array.ndim)]
     if places.dtype.kind not in "iu":

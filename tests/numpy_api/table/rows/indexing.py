@@ -52,4 +52,29 @@ ROWS = [
         lambda f, x: f((x(3, 4), x(3, 4)), (3, 4), "wrap"),
         dtypes=("int32", "uint8", "bool", "float32"),
     ),
+    Row(
+        "choose",
+        lambda f, x: f(x.indices([[0, 2, 1, 0]]), [x(3, 4), 1, x(3, 1)]),
+        lambda f, x: f(x.indices([[0, 5, 1, -1]] * 3), x(2, 4), mode="clip"),
+        lambda f, x: f(x.indices([0, 11, 9, -1]), [x(3, 4), *range(9)], mode="wrap"),
+    ),
+    Row(
+        "compress",
+        lambda f, x: f([0, 1, 1], x(3, 4), 1),
+        lambda f, x: f(x.mask(12), x(3, 4)),
+    ),
+    Row("extract", lambda f, x: f(x(3, 4), x(3, 4)), lambda f, x: f([1, 0, 1], x(3, 4))),
+    Row(
+        "putmask place",
+        lambda f, x: f(x(3, 4), x.mask(3, 4), x(5)),
+        lambda f, x: f(a := x(3, 4), x.mask(4, 3), a[::-1]),
+        lambda f, x: f(x(3, 4), x(3, 4), 2),
+        lambda f, x: f(x(3, 4), [False] * 12, []),
+    ),
+    Row(
+        "piecewise",
+        lambda f, x: f(a := x(3, 4), [a == 0, a > 1], [1, lambda v, k: v * k, lambda v, k: v], 2),
+        lambda f, x: f(a := x(5), a > 0, [1, 2]),
+        lambda f, x: f(a := x(), [a > 0, a <= 0], [abs, 2]),
+    ),
 ]

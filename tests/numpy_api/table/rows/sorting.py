@@ -86,4 +86,22 @@ ROWS = [
         lambda f, x: f(x.with_nan(3, 4), x.with_nan(5), invert=True),
         lambda f, x: f(x(3, 4), 1),
     ),
+    Row(
+        "intersect1d union1d setdiff1d setxor1d",
+        lambda f, x: f(x(3, 4), x(7)),
+        lambda f, x: f(x.with_nan(3, 4), x.with_nan(7)),
+        lambda f, x: f(x(3, 4), [1, 9]),
+    ),
+    Row(
+        "intersect1d setdiff1d setxor1d",
+        lambda f, x: f(x.of([3, 0, 1]), x.of([1, 5, 3]), True),
+        dtypes=("float32",),
+    ),
+    Row(
+        "intersect1d",
+        lambda f, x: f(x(3, 4), x(7), return_indices=True),
+        lambda f, x: f(x.of([3, 0, 1]), x.of([1, 5, 3]), True, True),
+        dtypes=("float32",),
+    ),
+    Row("sort_complex", lambda f, x: f(x(3, 4))),
 ]
