@@ -222,9 +222,7 @@ class Array(Operators):
 
     @flat.setter
     def flat(self, value: Any) -> None:
-        from . import operations
-
-        self.flat[:] = operations.as_arrays(self, value)[1].ravel()
+        self.flat[:] = value
 
     def view(self, dtype: DTypeLike | None = None) -> Array:
         """The same bytes as another dtype."""
@@ -299,7 +297,12 @@ class Array(Operators):
         return ga.copy(self)
 
     def astype(
-        self, dtype: DTypeLike, order: str = "K", casting: str = "unsafe", *, copy: bool = True
+        self,
+        dtype: DTypeLike,
+        order: str = "K",
+        casting: str = "unsafe",
+        subok: bool = True,
+        copy: bool = True,
     ) -> Array:
         """See `gpuarr.astype`."""
         return ga.astype(self, dtype, order=order, casting=casting, copy=copy)
@@ -307,6 +310,19 @@ class Array(Operators):
     def fill(self, value: Any) -> None:
         """Set every element."""
         self[...] = value
+
+    def resize(self, *new_shape: Any, refcheck: bool = True) -> None:
+        """Change the shape and size in place. New elements are 0."""
+        from .._numpy.manipulation import memory
+
+        if new_shape and new_shape[0] is not None:
+            memory.resize_in_place(self, new_shape[0] if len(new_shape) == 1 else new_shape)
+
+    def byteswap(self, inplace: bool = False) -> Array:
+        """Reverse the bytes of each number."""
+        from .._numpy.manipulation import bits
+
+        return bits.byteswap(self, inplace)
 
     # Reductions
 
@@ -397,6 +413,26 @@ class Array(Operators):
     def trace(self, *arguments: Any, **options: Any) -> Array:
         """See `gpuarr.trace`."""
         return ga.trace(self, *arguments, **options)
+
+    def partition(
+        self, kth: Any, axis: int = -1, kind: str = "introselect", order: None = None
+    ) -> None:
+        """Partition in place; see `gpuarr.partition`."""
+        from .._numpy.sorting import sort
+
+        sort.partition_in_place(self, kth, axis, kind, order)
+
+    def argpartition(self, *arguments: Any, **options: Any) -> Array:
+        """See `gpuarr.argpartition`."""
+        return ga.argpartition(self, *arguments, **options)
+
+    def choose(self, *choices: Any, out: Array | None = None, mode: str = "raise") -> Array:
+        """See `gpuarr.choose`. The choices may be separate arguments."""
+        return ga.choose(self, choices[0] if len(choices) == 1 else choices, out, mode)
+
+    def compress(self, condition: Any, axis: int | None = None, out: Array | None = None) -> Array:
+        """See `gpuarr.compress`."""
+        return ga.compress(condition, self, axis, out)
 
     # Arithmetic
 

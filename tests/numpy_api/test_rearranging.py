@@ -106,7 +106,7 @@ def test_pad_of_integers_and_of_a_single_row(mode):
         (ValueError, (GRID, 1, "sideways"), {}),
         (ValueError, (GRID, 1, "edge"), {"constant_values": 1}),
         (ValueError, (GRID[:0], 1, "wrap"), {}),
-        (ValueError, (GRID, 1, "reflect"), {"reflect_type": "odd"}),
+        (ValueError, (GRID, 1, "reflect"), {"reflect_type": "oblique"}),
     ],
 )
 def test_bad_padding(error, arguments, options):

@@ -35,70 +35,70 @@ _FORWARD_POWERS = {"backward": 0.0, "ortho": 0.5, "forward": 1.0}
 
 
 def fft(
-    x: Any, /, n: int | None = None, axis: int = -1, norm: _Norm = "backward", out: _Out = None
+    a: Any, n: int | None = None, axis: int = -1, norm: _Norm = "backward", out: _Out = None
 ) -> Array:
     """The discrete Fourier transform along an axis, which is cut or padded with zeros to `n`."""
-    return deliver(_complex(as_array(x), [(n, axis)], _power(norm), inverse=False), out)
+    return deliver(_complex(as_array(a), [(n, axis)], _power(norm), inverse=False), out)
 
 
 def ifft(
-    x: Any, /, n: int | None = None, axis: int = -1, norm: _Norm = "backward", out: _Out = None
+    a: Any, n: int | None = None, axis: int = -1, norm: _Norm = "backward", out: _Out = None
 ) -> Array:
     """The inverse of `fft`."""
-    return deliver(_complex(as_array(x), [(n, axis)], 1 - _power(norm), inverse=True), out)
+    return deliver(_complex(as_array(a), [(n, axis)], 1 - _power(norm), inverse=True), out)
 
 
 def rfft(
-    x: Any, /, n: int | None = None, axis: int = -1, norm: _Norm = "backward", out: _Out = None
+    a: Any, n: int | None = None, axis: int = -1, norm: _Norm = "backward", out: _Out = None
 ) -> Array:
     """The `n // 2 + 1` non-negative frequencies of a real signal's transform."""
-    return deliver(_from_real(as_array(x), n, axis, _power(norm)), out)
+    return deliver(_from_real(as_array(a), n, axis, _power(norm)), out)
 
 
 def irfft(
-    x: Any, /, n: int | None = None, axis: int = -1, norm: _Norm = "backward", out: _Out = None
+    a: Any, n: int | None = None, axis: int = -1, norm: _Norm = "backward", out: _Out = None
 ) -> Array:
     """The inverse of `rfft`. `n` is the length of the result, which is even by default."""
-    return deliver(_to_real(as_array(x), n, axis, 1 - _power(norm)), out)
+    return deliver(_to_real(as_array(a), n, axis, 1 - _power(norm)), out)
 
 
 def hfft(
-    x: Any, /, n: int | None = None, axis: int = -1, norm: _Norm = "backward", out: _Out = None
+    a: Any, n: int | None = None, axis: int = -1, norm: _Norm = "backward", out: _Out = None
 ) -> Array:
     """The real transform of a signal with Hermitian symmetry, given its first half."""
-    array = as_array(x)
+    array = as_array(a)
     half = conj(array) if array.dtype.kind == "c" else array
     return deliver(_to_real(half, n, axis, _power(norm)), out)
 
 
 def ihfft(
-    x: Any, /, n: int | None = None, axis: int = -1, norm: _Norm = "backward", out: _Out = None
+    a: Any, n: int | None = None, axis: int = -1, norm: _Norm = "backward", out: _Out = None
 ) -> Array:
     """The inverse of `hfft`."""
-    return deliver(conj(_from_real(as_array(x), n, axis, 1 - _power(norm))), out)
+    return deliver(conj(_from_real(as_array(a), n, axis, 1 - _power(norm))), out)
 
 
 def fftn(
-    x: Any, /, s: _Ints = None, axes: _Ints = None, norm: _Norm = "backward", out: _Out = None
+    a: Any, s: _Ints = None, axes: _Ints = None, norm: _Norm = "backward", out: _Out = None
 ) -> Array:
     """`fft` along several axes, by default all, with the lengths `s`."""
-    array = as_array(x)
+    array = as_array(a)
     return deliver(_complex(array, _steps(array, s, axes)[::-1], _power(norm), inverse=False), out)
 
 
 def ifftn(
-    x: Any, /, s: _Ints = None, axes: _Ints = None, norm: _Norm = "backward", out: _Out = None
+    a: Any, s: _Ints = None, axes: _Ints = None, norm: _Norm = "backward", out: _Out = None
 ) -> Array:
     """The inverse of `fftn`."""
-    array, power = as_array(x), 1 - _power(norm)
+    array, power = as_array(a), 1 - _power(norm)
     return deliver(_complex(array, _steps(array, s, axes)[::-1], power, inverse=True), out)
 
 
 def rfftn(
-    x: Any, /, s: _Ints = None, axes: _Ints = None, norm: _Norm = "backward", out: _Out = None
+    a: Any, s: _Ints = None, axes: _Ints = None, norm: _Norm = "backward", out: _Out = None
 ) -> Array:
     """`rfft` along the last of `axes`, and `fft` along the others."""
-    array, power = as_array(x), _power(norm)
+    array, power = as_array(a), _power(norm)
     others, last = _split_last(_steps(array, s, axes))
     return deliver(
         _complex(_from_real(array, *last, power), others[::-1], power, inverse=False), out
@@ -106,41 +106,41 @@ def rfftn(
 
 
 def irfftn(
-    x: Any, /, s: _Ints = None, axes: _Ints = None, norm: _Norm = "backward", out: _Out = None
+    a: Any, s: _Ints = None, axes: _Ints = None, norm: _Norm = "backward", out: _Out = None
 ) -> Array:
     """The inverse of `rfftn`. `s` is the shape of the result along `axes`."""
-    array, power = as_array(x), 1 - _power(norm)
+    array, power = as_array(a), 1 - _power(norm)
     others, (n, axis) = _split_last(_steps(array, s, axes))
     half = _complex(array, others, power, inverse=True)
     return deliver(_to_real(half, None if s is None else n, axis, power), out)
 
 
 def fft2(
-    x: Any, /, s: _Ints = None, axes: _Ints = (-2, -1), norm: _Norm = "backward", out: _Out = None
+    a: Any, s: _Ints = None, axes: _Ints = (-2, -1), norm: _Norm = "backward", out: _Out = None
 ) -> Array:
     """`fftn`, by default along the last two axes."""
-    return fftn(x, s, axes, norm, out)
+    return fftn(a, s, axes, norm, out)
 
 
 def ifft2(
-    x: Any, /, s: _Ints = None, axes: _Ints = (-2, -1), norm: _Norm = "backward", out: _Out = None
+    a: Any, s: _Ints = None, axes: _Ints = (-2, -1), norm: _Norm = "backward", out: _Out = None
 ) -> Array:
     """The inverse of `fft2`."""
-    return ifftn(x, s, axes, norm, out)
+    return ifftn(a, s, axes, norm, out)
 
 
 def rfft2(
-    x: Any, /, s: _Ints = None, axes: _Ints = (-2, -1), norm: _Norm = "backward", out: _Out = None
+    a: Any, s: _Ints = None, axes: _Ints = (-2, -1), norm: _Norm = "backward", out: _Out = None
 ) -> Array:
     """`rfftn`, by default along the last two axes."""
-    return rfftn(x, s, axes, norm, out)
+    return rfftn(a, s, axes, norm, out)
 
 
 def irfft2(
-    x: Any, /, s: _Ints = None, axes: _Ints = (-2, -1), norm: _Norm = "backward", out: _Out = None
+    a: Any, s: _Ints = None, axes: _Ints = (-2, -1), norm: _Norm = "backward", out: _Out = None
 ) -> Array:
     """The inverse of `rfft2`."""
-    return irfftn(x, s, axes, norm, out)
+    return irfftn(a, s, axes, norm, out)
 
 
 def fftfreq(
@@ -160,12 +160,12 @@ def rfftfreq(
     return _frequencies(arange(n // 2 + 1, device=_device_of(d, device)), n * d, dtype)
 
 
-def fftshift(x: Any, /, axes: int | _Ints = None) -> Array:
+def fftshift(x: Any, axes: int | _Ints = None) -> Array:
     """Move the zero frequency to the middle of `axes`, by default all."""
     return _shifted(as_array(x), axes, operator.pos)
 
 
-def ifftshift(x: Any, /, axes: int | _Ints = None) -> Array:
+def ifftshift(x: Any, axes: int | _Ints = None) -> Array:
     """The inverse of `fftshift`."""
     return _shifted(as_array(x), axes, operator.neg)
 

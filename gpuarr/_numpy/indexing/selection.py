@@ -65,9 +65,9 @@ def select(condlist: Sequence[Any], choicelist: Sequence[Any], default: Any = 0)
     return in_order(as_array(result))
 
 
-def nonzero(x: Any, /) -> tuple[Array, ...]:
+def nonzero(a: Any) -> tuple[Array, ...]:
     """For each axis, the indices of the elements that are not zero. Waits for the device."""
-    array = as_array(x)
+    array = as_array(a)
     if not array.ndim:
         raise ValueError("Calling nonzero on 0d arrays is not allowed. Use x[None].nonzero().")
     rest, indices = flatnonzero(array), []
@@ -77,15 +77,15 @@ def nonzero(x: Any, /) -> tuple[Array, ...]:
     return rest, *indices[::-1]
 
 
-def flatnonzero(x: Any, /) -> Array:
+def flatnonzero(a: Any) -> Array:
     """The indices, in the flattened array, of the elements that are not zero."""
-    array = as_array(x)
+    array = as_array(a)
     return compact(counting(array, array.shape), array.astype(bool, copy=False))
 
 
-def argwhere(x: Any, /) -> Array:
+def argwhere(a: Any) -> Array:
     """The indices of the elements that are not zero, one row for each element."""
-    array = as_array(x)
+    array = as_array(a)
     columns = nonzero(array if array.ndim else array[None])
     layout = dense((columns[0].size, array.ndim), INDEX_DTYPE, (1, 0))
     result = uninitialised(context_of(array), layout)
@@ -95,7 +95,7 @@ def argwhere(x: Any, /) -> Array:
 
 
 def count_nonzero(
-    x: Any, /, axis: int | tuple[int, ...] | None = None, *, keepdims: bool = False
+    a: Any, axis: int | tuple[int, ...] | None = None, *, keepdims: bool = False
 ) -> Array:
     """How many elements are not zero."""
-    return as_array(x).astype(bool, copy=False).sum(axis, keepdims=keepdims)
+    return as_array(a).astype(bool, copy=False).sum(axis, keepdims=keepdims)

@@ -21,8 +21,7 @@ from .index_arrays import Index, Picked
 
 
 def take(
-    x: Any,
-    /,
+    a: Any,
     indices: Any,
     axis: int | None = None,
     out: Array | None = None,
@@ -32,51 +31,65 @@ def take(
 
     An index out of range raises IndexError, or with `mode` "wrap" or "clip" is brought into range.
     """
-    array, axis = _along(_beside(x, indices), axis)
+    array, axis = _along(_beside(a, indices), axis)
     index = _index(as_index_array(array, indices, error=TypeError), array, axis, mode)
     check_holds_no_more(out, array.dtype, "take")
     return deliver(Picked(array, [index], axis).read(), out)
 
 
-def put(x: Array, /, indices: Any, values: Any, mode: str = "raise") -> None:
-    """Set the elements at `indices` of the flattened array. `values` repeats if it is too short."""
-    check_target(x, "put")
+def put(
+    a: Array,
+    indices: Any = None,
+    values: Any = None,
+    mode: str = "raise",
+    *,
+    ind: Any = None,
+    v: Any = None,
+) -> None:
+    """Set the elements at `indices` of the flattened array. `values` repeats if it is too short.
+
+    `ind` and `v` are NumPy's names for these two.
+    """
+    indices, values = ind if indices is None else indices, v if values is None else values
+    if indices is None or values is None:
+        raise TypeError("put needs indices and values")
+    check_target(a, "put")
     # Where `flat` is a copy, writing it back would undo another thread's write in between.
-    with context_of(x).lock:
-        flat = x.reshape(-1)
-        index = _index(as_index_array(x, indices, error=TypeError).reshape(-1), flat, 0, mode)
+    with context_of(a).lock:
+        flat = a.reshape(-1)
+        index = _index(as_index_array(a, indices, error=TypeError).reshape(-1), flat, 0, mode)
         given = as_values(flat, values)
-        if index.values.size and not x.size:
+        if index.values.size and not a.size:
             raise IndexError("cannot replace elements of an empty array")
         if not given.size:
             return
         if isinstance(given, Array):
-            given = take(given, counting(x, index.values.shape), mode="wrap")
+            given = take(given, counting(a, index.values.shape), mode="wrap")
         Picked(flat, [index], 0).write(given)
-        if not are_views(flat, x):
-            x[...] = flat.reshape(x.shape)
+        if not are_views(flat, a):
+            a[...] = flat.reshape(a.shape)
 
 
-def take_along_axis(x: Any, /, indices: Any, axis: int | None = -1) -> Array:
+def take_along_axis(arr: Any, indices: Any, axis: int | None = -1) -> Array:
     """For each slice along an axis, its elements at the matching slice of `indices`."""
-    return _along_axis(_beside(x, indices), indices, axis).read_as_subscript()
+    return _along_axis(_beside(arr, indices), indices, axis).read_as_subscript()
 
 
-def put_along_axis(x: Array, /, indices: Any, values: Any, axis: int | None) -> None:
+def put_along_axis(arr: Array, indices: Any, values: Any, axis: int | None) -> None:
     """Set the elements that `take_along_axis` would take."""
-    check_target(x, "put_along_axis")
+    check_target(arr, "put_along_axis")
     if axis is None:
-        return put(x, indices, broadcast_to(as_arrays(x, values)[1], len(indices)))
-    picked = _along_axis(x, indices, axis)
-    picked.write(fitted(as_values(x, values), picked.shape))
+        return put(arr, indices, broadcast_to(as_arrays(arr, values)[1], len(indices)))
+    picked = _along_axis(arr, indices, axis)
+    picked.write(fitted(as_values(arr, values), picked.shape))
 
 
-def repeat(x: Any, /, repeats: Any, axis: int | None = None) -> Array:
+def repeat(a: Any, repeats: Any, axis: int | None = None) -> Array:
     """Each element `repeats` times, along an axis or in the flattened array.
 
     `repeats` is one count for all, or a count for each, which waits for the device.
     """
-    array, axis = _along(_beside(x, repeats), axis)
+    array, axis = _along(_beside(a, repeats), axis)
     shape, size = array.shape, array.shape[axis]
     counts = as_index_array(array, repeats, error=TypeError).astype(INDEX_DTYPE, copy=False)
     if counts.shape not in ((), (1,), (size,)):

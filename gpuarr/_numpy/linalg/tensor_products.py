@@ -60,7 +60,7 @@ def kron(a: Any, b: Any) -> Array:
     return reshape(multiply(blocks, within), [count * length for count, length in pairs])
 
 
-def outer(a: Any, b: Any, /, out: Array | None = None) -> Array:
+def outer(a: Any, b: Any, out: Array | None = None) -> Array:
     """Every element of `a` times every element of `b`. Like any multiplication, it is fused."""
     a, b = as_arrays(a, b)
     return deliver(multiply(reshape(a, (a.size, 1)), reshape(b, (1, b.size))), out)
@@ -92,7 +92,7 @@ def vecdot(
     return deliver(sum_of_products(conj(a) if a.dtype.kind == "c" else a, b, -1), out)
 
 
-def tensordot(a: Any, b: Any, /, axes: int | Sequence[Axes] = 2) -> Array:
+def tensordot(a: Any, b: Any, axes: int | Sequence[Axes] = 2) -> Array:
     """The sum of products over pairs of axes.
 
     `axes` is two lists that pair the axes of `a` with those of `b`, or a number N for the last N

@@ -82,7 +82,9 @@ def resize(a: Any, new_shape: ShapeLike) -> Array:
     size = math.prod(shape)
     if not flat.size or not size:
         return zeros(shape, flat.dtype, device=flat.device)
-    copies = broadcast_to(flat[:size], (-(-size // flat.size), min(size, flat.size)))
+    if size <= flat.size:
+        return reshape(flat[:size], shape, copy=True)
+    copies = broadcast_to(flat, (-(-size // flat.size), flat.size))
     return reshape(reshape(copies, -1, copy=True)[:size], shape)
 
 

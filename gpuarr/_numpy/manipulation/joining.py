@@ -70,7 +70,6 @@ concatenate = concat
 
 def stack(
     arrays: Iterable[Any],
-    /,
     axis: int = 0,
     out: Array | None = None,
     *,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import operator
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -13,7 +14,9 @@ from ..._core import dtypes
 from ..._core import layout as layouts
 from ..._core.access import (
     are_views,
+    block_of,
     context_of,
+    initialise_from,
     is_read_only,
     layout_of,
     set_access,
@@ -23,6 +26,8 @@ from ..._core.access import (
 from ..._core.array import READ_ONLY, Array
 from ..._core.overlap import may_overlap, overlap
 from ..._core.write import check_writable
+from ..creation.arrays import asarray, checked_shape, zeros
+from .editing import resize
 from .shapes import reshape
 
 _FLAG_LETTERS = {"c": "c_contiguous", "f": "f_contiguous", "w": "writeable", "a": "aligned"}
@@ -93,6 +98,9 @@ class Flat:
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         return reshape(self._array, -1).__array__(dtype, copy)
 
+    def copy(self) -> Array:
+        return self._array.flatten()
+
     def __getitem__(self, key: Any) -> Array:
         part = reshape(self._array, -1)[key]
         return part.copy() if are_views(part, self._array) else part
@@ -102,6 +110,14 @@ class Flat:
         # Where `vector` is a copy, writing it back would undo another thread's write in between.
         with context_of(self._array).lock:
             vector = reshape(self._array, -1)
+            if np.ndim(value):  # The values repeat, or are cut, to fit.
+                values = asarray(value, vector.dtype, device=vector.device)
+                if not values.size:
+                    return
+                shape = vector[key].shape
+                if not shape and values.size > 1:
+                    raise ValueError("Error setting single item of array.")
+                value = resize(values, shape)
             vector[key] = value
             if not are_views(vector, self._array):
                 self._array[...] = reshape(vector, self._array.shape)
@@ -127,12 +143,28 @@ def view(array: Array, dtype: DTypeLike | None) -> Array:
     return with_access(array, READ_ONLY, layout) if old.dtype == bool else view_of(array, layout)
 
 
-def may_share_memory(a: Any, b: Any, /) -> bool:
+def resize_in_place(array: Array, new_shape: Any) -> None:
+    """`Array.resize`. If the size changes, views of the array keep its old elements."""
+    shape, flags = checked_shape(new_shape), Flags(array)
+    if not flags.forc:
+        raise ValueError("resize only works on single-segment arrays")
+    order = "C" if flags.c_contiguous else "F"
+    elements, size = reshape(array, -1, order), math.prod(shape)
+    if size != array.size:
+        if array.nbytes != block_of(array).nbytes:
+            raise ValueError("cannot resize this array: it does not own its data")
+        check_writable(array)
+        old, elements = elements[:size], zeros(size, array.dtype, device=array.device)
+        elements[: len(old)] = old
+    initialise_from(array, reshape(elements, shape, order))
+
+
+def may_share_memory(a: Any, b: Any, /, max_work: int | None = None) -> bool:
     """Whether two arrays are views of the same data with overlapping bounds."""
     return _are_related(a, b) and may_overlap(layout_of(a), layout_of(b))
 
 
-def shares_memory(a: Any, b: Any, /) -> bool:
+def shares_memory(a: Any, b: Any, /, max_work: int | None = None) -> bool:
     """Whether a write to an element of one array can change the other."""
     return _are_related(a, b) and overlap(layout_of(a), layout_of(b))
 

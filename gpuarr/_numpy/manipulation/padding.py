@@ -16,6 +16,7 @@ from ..._core.operations import as_array
 from ..._core.periodic import Extension, extended
 from ..creation.arrays import empty_like
 from ..creation.ranges import arange
+from ..indexing.selection import where
 from ..indexing.taking import take
 from ..math.elementwise import floor, rint
 from ..statistics import quantiles
@@ -29,13 +30,16 @@ _FOLDS = {"constant": "wrap", **{name: name for name in ("wrap", "edge", "reflec
 _THIN = 16
 
 
-def pad(array: Any, pad_width: Any, mode: str = "constant", **options: Any) -> Array:
+def pad(array: Any, pad_width: Any, mode: Any = "constant", **options: Any) -> Array:
     """Surround an array with a border.
 
     The modes are NumPy's: constant, edge, linear_ramp, maximum, mean, median, minimum, reflect,
-    symmetric, wrap and empty. They take `constant_values`, `end_values` and `stat_length`.
+    symmetric, wrap and empty. They take `constant_values`, `end_values`, `stat_length` and
+    `reflect_type`. A function as the mode is called for each line, which is slow for many lines.
     """
     source = as_array(array)
+    if callable(mode):
+        return _by_function(source, _widths(pad_width, source.ndim), mode, options)
     mode, fill, option = _read_mode(mode, options)
     widths = _widths(pad_width, source.ndim)
     if (fused := _by_index_arithmetic(source, widths, mode, option)) is not None:
@@ -89,6 +93,17 @@ def _by_index_arithmetic(
     return extended(source, extensions, _FOLDS[mode], order) if extensions else None
 
 
+def _by_function(
+    source: Array, widths: list[list[int]], fill: Callable[..., object], options: dict[str, Any]
+) -> Array:
+    result = pad(source, widths) if widths else source.copy()
+    for axis, width in enumerate(widths):
+        lines = moveaxis(result, axis, -1)
+        for index in np.ndindex(lines.shape[:-1]):
+            fill(lines[index], tuple(width), axis, options)
+    return result
+
+
 def _read_mode(mode: Any, options: dict[str, Any]) -> tuple[str, _Fill, Any]:
     name = mode.strip().lower() if isinstance(mode, str) else mode
     if name not in _MODES:
@@ -97,8 +112,8 @@ def _read_mode(mode: Any, options: dict[str, Any]) -> tuple[str, _Fill, Any]:
     if unknown := sorted(set(options) - {keyword}):
         raise ValueError(f"unsupported keyword arguments for mode '{name}': {unknown}")
     value = options.get(keyword, default)
-    if keyword == "reflect_type" and value != "even":
-        raise ValueError(f"reflect_type must be 'even', not {value!r}")
+    if keyword == "reflect_type" and value not in ("even", "odd"):
+        raise ValueError(f"reflect_type must be 'even' or 'odd', not {value!r}")
     return name, fill, value
 
 
@@ -150,13 +165,20 @@ def _statistic(reduce: Callable[..., Array]) -> _Fill:
 def _repeating(*period: slice) -> _Fill:
     """Continues the core with the given slices of it, over and over."""
 
-    def fill(border: Array, core: Array, _: object) -> None:
+    def fill(border: Array, core: Array, reflect_type: str | None) -> None:
         if len(core) == 1:
             return _edge(border, core, None)
         pieces = [core[each] for each in period]
+        if reflect_type == "odd":  # Turned about one end and then the other, the core has risen.
+            rise = 2 * core[-1:] - 2 * core[:1]
+            pieces = [2 * core[-1:] - pieces[0], pieces[1] + rise]
         if len(border) > sum(map(len, pieces)):
-            cycle = concat(pieces)
-            border[...] = take(cycle, counting(core, (len(border),)), axis=0, mode="wrap")
+            cycle, steps = concat(pieces), counting(core, (len(border),))
+            values = take(cycle, steps, axis=0, mode="wrap")
+            if reflect_type == "odd":
+                turns = (steps // len(cycle)).reshape(-1, *[1] * (core.ndim - 1))
+                values = where(turns == 0, values, values + turns.astype(rise.dtype) * rise)
+            border[...] = values
             return
         for whole in pieces:
             piece = whole[: len(border)]

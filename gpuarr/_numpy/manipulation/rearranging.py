@@ -25,9 +25,9 @@ from .joining import stack
 from .shapes import Axes, broadcast_arrays, broadcast_to, flip, reshape, swapaxes
 
 
-def roll(x: Any, /, shift: Axes, axis: Axes | None = None) -> Array:
+def roll(a: Any, shift: Axes, axis: Axes | None = None) -> Array:
     """Shift elements along axes. Those that leave at one end come back at the other."""
-    array = as_array(x)
+    array = as_array(a)
     if axis is None:
         return reshape(roll(reshape(array, -1), shift, 0), array.shape)
     shifts = [0] * array.ndim
@@ -52,9 +52,9 @@ def _shortest(shift: int, size: int) -> int:
     return int((shift + size // 2) % size - size // 2)
 
 
-def tile(x: Any, repetitions: ShapeLike, /) -> Array:
+def tile(A: Any, reps: ShapeLike) -> Array:
     """Repeat the whole array a number of times along each axis."""
-    array, counts = as_array(x), checked_shape(repetitions)
+    array, counts = as_array(A), checked_shape(reps)
     ndim = max(array.ndim, len(counts))
     counts, sizes = ((1,) * (ndim - len(each)) + each for each in (counts, array.shape))
     if set(counts) <= {1}:

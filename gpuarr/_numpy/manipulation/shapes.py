@@ -36,17 +36,17 @@ def reshape(x: Any, /, shape: ShapeLike, order: str = "C", *, copy: bool | None 
     return reshape(converted(array, array.dtype, layouts.c_order(array.ndim)), sizes)
 
 
-def ravel(x: Any, /, order: str = "C") -> Array:
+def ravel(a: Any, order: str = "C") -> Array:
     """The elements as a contiguous vector: a view if they already are one, else a copy."""
-    array = as_array(x)
+    array = as_array(a)
     in_order = transpose(array, layouts.named_order(order, array.ndim, layout_of(array)))
     is_contiguous = layout_of(in_order).is_dense(layouts.c_order(array.ndim))
     return reshape(in_order, -1, copy=not is_contiguous)
 
 
-def transpose(x: Any, /, axes: Sequence[int] | None = None) -> Array:
+def transpose(a: Any, axes: Sequence[int] | None = None) -> Array:
     """A view with the axes in the given order; by default, reversed."""
-    array = as_array(x)
+    array = as_array(a)
     if axes is None:
         order = layouts.c_order(array.ndim)[::-1]
     elif len(order := normalize_axis_tuple(axes, array.ndim, "axes")) != array.ndim:
@@ -65,18 +65,18 @@ def matrix_transpose(x: Any, /) -> Array:
     return swapaxes(array, -1, -2)
 
 
-def swapaxes(x: Any, /, axis1: int, axis2: int) -> Array:
+def swapaxes(a: Any, axis1: int, axis2: int) -> Array:
     """A view with two axes exchanged."""
-    array = as_array(x)
+    array = as_array(a)
     order = list(range(array.ndim))
     first, second = (normalize_axis_index(axis, array.ndim) for axis in (axis1, axis2))
     order[first], order[second] = second, first
     return transpose(array, order)
 
 
-def moveaxis(x: Any, /, source: Axes, destination: Axes) -> Array:
+def moveaxis(a: Any, source: Axes, destination: Axes) -> Array:
     """A view with axes moved to new places. The others keep their order."""
-    array = as_array(x)
+    array = as_array(a)
     sources = normalize_axis_tuple(source, array.ndim, "source")
     destinations = normalize_axis_tuple(destination, array.ndim, "destination")
     if len(sources) != len(destinations):
@@ -94,17 +94,17 @@ def rollaxis(a: Any, axis: int, start: int = 0) -> Array:
     return moveaxis(array, axis, start - (axis < start))
 
 
-def expand_dims(x: Any, /, axis: Axes = 0) -> Array:
+def expand_dims(a: Any, axis: Axes = 0) -> Array:
     """A view with new axes of length 1."""
-    array = as_array(x)
+    array = as_array(a)
     ndim = array.ndim + len(as_shape(axis))
     new = normalize_axis_tuple(axis, ndim)
     return array[(*(None if d in new else slice(None) for d in range(ndim)), ...)]
 
 
-def squeeze(x: Any, /, axis: Axes | None = None) -> Array:
+def squeeze(a: Any, axis: Axes | None = None) -> Array:
     """A view without the given axes of length 1; by default, without all of them."""
-    array = as_array(x)
+    array = as_array(a)
     if not array.ndim and axis in (0, -1):  # NumPy allows these two for a 0-d array.
         axis = None
     ones = [d for d, size in enumerate(array.shape) if size == 1]
@@ -115,20 +115,20 @@ def squeeze(x: Any, /, axis: Axes | None = None) -> Array:
     return view_of(array, layouts.select_axes(layout_of(array), kept))
 
 
-def flip(x: Any, /, axis: Axes | None = None) -> Array:
+def flip(m: Any, axis: Axes | None = None) -> Array:
     """A view with the given axes reversed; by default, all of them."""
-    array = as_array(x)
+    array = as_array(m)
     flipped = range(array.ndim) if axis is None else normalize_axis_tuple(axis, array.ndim)
     return array[tuple(slice(None, None, -1 if d in flipped else 1) for d in range(array.ndim))]
 
 
-def broadcast_to(x: Any, /, shape: ShapeLike) -> Array:
+def broadcast_to(array: Any, shape: ShapeLike, subok: bool = False) -> Array:
     """A read-only view."""
-    array = as_array(x)
+    array = as_array(array)
     return with_access(array, READ_ONLY, layouts.broadcast(layout_of(array), checked_shape(shape)))
 
 
-def broadcast_arrays(*arrays: Any) -> tuple[Array, ...]:
+def broadcast_arrays(*arrays: Any, subok: bool = False) -> tuple[Array, ...]:
     """The arrays at their common shape. Those that had to grow are read-only views."""
     operands = as_arrays(*arrays)
     shape = layouts.broadcast_shapes([each.shape for each in operands])

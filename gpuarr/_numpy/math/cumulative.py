@@ -14,17 +14,17 @@ from .elementwise import add, multiply
 
 
 def cumsum(
-    x: Any, /, axis: int | None = None, dtype: DTypeLike | None = None, out: Array | None = None
+    a: Any, axis: int | None = None, dtype: DTypeLike | None = None, out: Array | None = None
 ) -> Array:
     """The running sum along an axis, or of the flattened array."""
-    return cumulative_sum(_flat_without(axis, x), axis=axis, dtype=dtype, out=out)
+    return cumulative_sum(_flat_without(axis, a), axis=axis, dtype=dtype, out=out)
 
 
 def cumprod(
-    x: Any, /, axis: int | None = None, dtype: DTypeLike | None = None, out: Array | None = None
+    a: Any, axis: int | None = None, dtype: DTypeLike | None = None, out: Array | None = None
 ) -> Array:
     """The running product along an axis, or of the flattened array."""
-    return cumulative_prod(_flat_without(axis, x), axis=axis, dtype=dtype, out=out)
+    return cumulative_prod(_flat_without(axis, a), axis=axis, dtype=dtype, out=out)
 
 
 def cumulative_sum(

@@ -23,9 +23,9 @@ from .elementwise import not_equal, subtract
 _LATER, _EARLIER = slice(1, None), slice(-1)
 
 
-def diff(x: Any, /, n: int = 1, axis: int = -1, prepend: Any = None, append: Any = None) -> Array:
+def diff(a: Any, n: int = 1, axis: int = -1, prepend: Any = None, append: Any = None) -> Array:
     """The `n`-th differences of neighbours along an axis."""
-    array = as_array(x)
+    array = as_array(a)
     if (n := operator.index(n)) < 0:
         raise ValueError(f"order must be non-negative but got {n}")
     if not array.ndim:

@@ -176,15 +176,15 @@ frexp = PairUfunc(np.frexp, "frexp_fraction", "frexp_exponent")
 modf = PairUfunc(np.modf, "modf_fraction", "trunc")
 
 
-def real(x: Any, /) -> Array:
+def real(val: Any) -> Array:
     """A view of the real parts."""
-    array = as_array(x)
+    array = as_array(val)
     return view_of(array, complex_part(layout_of(array), 0)) if array.dtype.kind == "c" else array
 
 
-def imag(x: Any, /) -> Array:
+def imag(val: Any) -> Array:
     """A view of the imaginary parts; for a real array, read-only zeros."""
-    array = as_array(x)
+    array = as_array(val)
     if array.dtype.kind == "c":
         return view_of(array, complex_part(layout_of(array), 1))
     zeros = zeros_like(array, order="A")
@@ -199,8 +199,7 @@ def angle(z: Any, deg: bool = False) -> Array:
 
 
 def clip(
-    x: Any,
-    /,
+    a: Any,
     min: Any = None,
     max: Any = None,
     out: Array | None = None,
@@ -210,36 +209,36 @@ def clip(
 ) -> Array:
     """Limit the values to [min, max]. `a_min` and `a_max` are NumPy's other names for these."""
     min, max = a_min if min is None else min, a_max if max is None else max
-    result = x = as_array(x)
-    if x.dtype.kind in "iu":  # A bound that the dtype cannot hold limits nothing.
-        min = None if type(min) is int and min <= np.iinfo(x.dtype).min else min
-        max = None if type(max) is int and max >= np.iinfo(x.dtype).max else max
+    result = a = as_array(a)
+    if a.dtype.kind in "iu":  # A bound that the dtype cannot hold limits nothing.
+        min = None if type(min) is int and min <= np.iinfo(a.dtype).min else min
+        max = None if type(max) is int and max >= np.iinfo(a.dtype).max else max
     if min is not None:
         result = maximum(result, min)
     if max is not None:
         result = minimum(result, max)
-    return deliver(copy(x) if result is x else result, out)
+    return deliver(copy(a) if result is a else result, out)
 
 
-def round(x: Any, /, decimals: int = 0, out: Array | None = None) -> Array:
+def round(a: Any, decimals: int = 0, out: Array | None = None) -> Array:
     """Round half to even, at the given number of decimals."""
-    x, decimals = as_array(x), operator.index(decimals)
+    a, decimals = as_array(a), operator.index(decimals)
     scale = 10.0 ** builtins.min(builtins.abs(decimals), 308)
-    if x.dtype.kind in "iu" and decimals >= 0:
-        result = copy(x)
-    elif x.dtype.kind in "iu":
-        result = _round_integers(x, 10**-decimals)
+    if a.dtype.kind in "iu" and decimals >= 0:
+        result = copy(a)
+    elif a.dtype.kind in "iu":
+        result = _round_integers(a, 10**-decimals)
     elif decimals == 0:
-        result = rint(x)
-    elif x.dtype.kind == "c":
-        result = copy(x)
-        result.real, result.imag = round(x.real, decimals), round(x.imag, decimals)
+        result = rint(a)
+    elif a.dtype.kind == "c":
+        result = copy(a)
+        result.real, result.imag = round(a.real, decimals), round(a.imag, decimals)
     elif decimals > 0:
-        result = rint(x * scale) / scale
+        result = rint(a * scale) / scale
     else:
-        result = rint(x / scale) * scale
-    if decimals and x.dtype.kind == "f" and out is None:
-        result = in_order(result, named_order("A", x.ndim, layout_of(x)))
+        result = rint(a / scale) * scale
+    if decimals and a.dtype.kind == "f" and out is None:
+        result = in_order(result, named_order("A", a.ndim, layout_of(a)))
     return deliver(result, out)
 
 

@@ -21,18 +21,18 @@ from ..math.elementwise import isnan
 from .sort import argsort
 
 
-def searchsorted(x1: Any, x2: Any, /, side: str = "left", sorter: Any = None) -> Array:
-    """Where to insert each of `x2` to keep the vector `x1` sorted, with NaN last.
+def searchsorted(a: Any, v: Any, side: str = "left", sorter: Any = None) -> Array:
+    """Where to insert each of `v` to keep the vector `a` sorted, with NaN last.
 
-    `sorter` holds the indices that sort `x1`, if it is not sorted already.
+    `sorter` holds the indices that sort `a`, if it is not sorted already.
     """
     name = side.strip().lower()
     if name not in ("left", "right"):
         raise ValueError(f"search side must be 'left' or 'right', not {side!r}")
-    if type(x2) in (int, float, complex):
-        x1 = as_array(x1)
-        x2 = _as_weak_scalar(x2, x1)
-    ordered, values = as_arrays(x1, x2)
+    if type(v) in (int, float, complex):
+        a = as_array(a)
+        v = _as_weak_scalar(v, a)
+    ordered, values = as_arrays(a, v)
     if ordered.ndim != 1:
         raise ValueError(f"the array to search must have 1 dimension, not {ordered.ndim}")
     if sorter is not None:

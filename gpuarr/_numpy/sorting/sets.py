@@ -45,29 +45,28 @@ class UniqueInverseResult(NamedTuple):
     inverse_indices: Array
 
 
-def unique_values(x: Any, /) -> Array:
+def unique_values(x: Any) -> Array:
     """The distinct values, sorted. Each NaN is distinct."""
     return unique(x, equal_nan=False)  # type: ignore[no-any-return]
 
 
-def unique_counts(x: Any, /) -> UniqueCountsResult:
+def unique_counts(x: Any) -> UniqueCountsResult:
     """`unique_values`, and how often each occurs."""
     return UniqueCountsResult(*unique(x, return_counts=True, equal_nan=False))
 
 
-def unique_inverse(x: Any, /) -> UniqueInverseResult:
+def unique_inverse(x: Any) -> UniqueInverseResult:
     """`unique_values`, and the indices into them that rebuild `x`."""
     return UniqueInverseResult(*unique(x, return_inverse=True, equal_nan=False))
 
 
-def unique_all(x: Any, /) -> UniqueAllResult:
+def unique_all(x: Any) -> UniqueAllResult:
     """`unique_values`, where each first occurs, the indices that rebuild `x`, and the counts."""
     return UniqueAllResult(*unique(x, True, True, True, equal_nan=False))
 
 
 def unique(
-    x: Any,
-    /,
+    ar: Any,
     return_index: bool = False,
     return_inverse: bool = False,
     return_counts: bool = False,
@@ -77,7 +76,7 @@ def unique(
     sorted: bool = True,
 ) -> Any:
     """The distinct values, or slices along `axis`, always sorted; with what else is asked for."""
-    array = as_array(x)
+    array = as_array(ar)
     if axis is not None:
         axis = normalize_axis_index(axis, array.ndim)
     if axis is None or array.ndim == 1:
@@ -110,25 +109,24 @@ def unique(
 
 
 def isin(
-    x1: Any,
-    x2: Any,
-    /,
+    element: Any,
+    test_elements: Any,
     assume_unique: bool = False,
     invert: bool = False,
     *,
     kind: str | None = None,
 ) -> Array:
-    """Whether each element of `x1` equals one of `x2`. `assume_unique` and `kind` do nothing."""
+    """Whether each element is among `test_elements`. `assume_unique` and `kind` do nothing."""
     if kind not in (None, "sort", "table"):
         raise ValueError(f"kind must be None, 'sort' or 'table', not {kind!r}")
-    if isinstance(x2, set | frozenset):
-        x2 = list(x2)
-    if type(x2) in _NUMBERS:
-        found = equal(x1, x2)
-    elif type(x1) in _NUMBERS:
-        found = statistics.any(equal(x1, x2))
+    if isinstance(test_elements, set | frozenset):
+        test_elements = list(test_elements)
+    if type(test_elements) in _NUMBERS:
+        found = equal(element, test_elements)
+    elif type(element) in _NUMBERS:
+        found = statistics.any(equal(element, test_elements))
     else:
-        found = _search(*as_arrays(x1, x2))
+        found = _search(*as_arrays(element, test_elements))
     return in_order(~found if invert else found)
 
 

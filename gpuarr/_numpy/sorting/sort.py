@@ -23,8 +23,7 @@ _KINDS = ("quicksort", "mergesort", "heapsort", "stable")
 
 
 def sort(
-    x: Any,
-    /,
+    a: Any,
     axis: int | None = -1,
     kind: str | None = None,
     order: None = None,
@@ -34,15 +33,14 @@ def sort(
 ) -> Array:
     """A sorted copy. It is stable whatever `kind` and `stable` say, and NaN comes last."""
     _check_options(kind, order)
-    array = as_array(x)
+    array = as_array(a)
     rows, axis = _axis_last(array, axis)
     result = moveaxis(sorted_with_order(rows, descending, wants_order=False)[0], -1, axis)
     return in_order(result, layout_of(array).order) if result.ndim > 1 else result
 
 
 def argsort(
-    x: Any,
-    /,
+    a: Any,
     axis: int | None = -1,
     kind: str | None = None,
     order: None = None,
@@ -50,9 +48,9 @@ def argsort(
     descending: bool = False,
     stable: bool | None = True,
 ) -> Array:
-    """The indices that sort `x`. Equal elements keep their order, also when `descending`."""
+    """The indices that sort `a`. Equal elements keep their order, also when `descending`."""
     _check_options(kind, order)
-    array = as_array(x)
+    array = as_array(a)
     rows, axis = _axis_last(array if array.ndim else array[None], axis)
     return in_order(moveaxis(lexical_order([rows], descending), -1, axis))
 
@@ -77,17 +75,17 @@ def lexsort(keys: Any, axis: int = -1) -> Array:
 
 
 def partition(
-    x: Any, /, kth: Any, axis: int | None = -1, kind: str = "introselect", order: None = None
+    a: Any, kth: Any, axis: int | None = -1, kind: str = "introselect", order: None = None
 ) -> Array:
     """A copy with the `kth` elements in their sorted places. It is sorted throughout."""
-    return sort(_with_valid_kth(x, kth, axis, kind), axis, order=order)
+    return sort(_with_valid_kth(a, kth, axis, kind), axis, order=order)
 
 
 def argpartition(
-    x: Any, /, kth: Any, axis: int | None = -1, kind: str = "introselect", order: None = None
+    a: Any, kth: Any, axis: int | None = -1, kind: str = "introselect", order: None = None
 ) -> Array:
     """The indices that `partition` would take."""
-    return argsort(_with_valid_kth(x, kth, axis, kind), axis, order=order)
+    return argsort(_with_valid_kth(a, kth, axis, kind), axis, order=order)
 
 
 def sort_complex(a: Any) -> Array:

@@ -21,8 +21,7 @@ from .reductions import Out, Sample
 
 
 def nansum(
-    x: Any,
-    /,
+    a: Any,
     axis: Axis = None,
     dtype: DTypeLike | None = None,
     out: Out = None,
@@ -31,12 +30,11 @@ def nansum(
     where: Any = True,
 ) -> Array:
     """`sum`, with NaN counted as 0."""
-    return statistics.sum(_replace_nan(x, 0), axis, dtype, out, keepdims, initial, where)
+    return statistics.sum(_replace_nan(a, 0), axis, dtype, out, keepdims, initial, where)
 
 
 def nanprod(
-    x: Any,
-    /,
+    a: Any,
     axis: Axis = None,
     dtype: DTypeLike | None = None,
     out: Out = None,
@@ -45,26 +43,25 @@ def nanprod(
     where: Any = True,
 ) -> Array:
     """`prod`, with NaN counted as 1."""
-    return statistics.prod(_replace_nan(x, 1), axis, dtype, out, keepdims, initial, where)
+    return statistics.prod(_replace_nan(a, 1), axis, dtype, out, keepdims, initial, where)
 
 
 def nancumsum(
-    x: Any, /, axis: int | None = None, dtype: DTypeLike | None = None, out: Out = None
+    a: Any, axis: int | None = None, dtype: DTypeLike | None = None, out: Out = None
 ) -> Array:
     """`cumsum`, with NaN counted as 0."""
-    return cumsum(_replace_nan(x, 0), axis, dtype, out)
+    return cumsum(_replace_nan(a, 0), axis, dtype, out)
 
 
 def nancumprod(
-    x: Any, /, axis: int | None = None, dtype: DTypeLike | None = None, out: Out = None
+    a: Any, axis: int | None = None, dtype: DTypeLike | None = None, out: Out = None
 ) -> Array:
     """`cumprod`, with NaN counted as 1."""
-    return cumprod(_replace_nan(x, 1), axis, dtype, out)
+    return cumprod(_replace_nan(a, 1), axis, dtype, out)
 
 
 def nanmin(
-    x: Any,
-    /,
+    a: Any,
     axis: Axis = None,
     out: Out = None,
     keepdims: bool = False,
@@ -72,12 +69,11 @@ def nanmin(
     where: Any = True,
 ) -> Array:
     """The smallest value that is not NaN, or NaN if there is none."""
-    return deliver(reduce_by(fmin, as_array(x), axis, None, keepdims, initial, where), out)
+    return deliver(reduce_by(fmin, as_array(a), axis, None, keepdims, initial, where), out)
 
 
 def nanmax(
-    x: Any,
-    /,
+    a: Any,
     axis: Axis = None,
     out: Out = None,
     keepdims: bool = False,
@@ -85,26 +81,21 @@ def nanmax(
     where: Any = True,
 ) -> Array:
     """The largest value that is not NaN, or NaN if there is none."""
-    return deliver(reduce_by(fmax, as_array(x), axis, None, keepdims, initial, where), out)
+    return deliver(reduce_by(fmax, as_array(a), axis, None, keepdims, initial, where), out)
 
 
-def nanargmin(
-    x: Any, /, axis: int | None = None, out: Out = None, *, keepdims: bool = False
-) -> Array:
+def nanargmin(a: Any, axis: int | None = None, out: Out = None, *, keepdims: bool = False) -> Array:
     """`argmin`, passing over NaN. It waits for the device, to raise for a slice of only NaN."""
-    return _find(statistics.argmin, math.inf, as_array(x), axis, out, keepdims)
+    return _find(statistics.argmin, math.inf, as_array(a), axis, out, keepdims)
 
 
-def nanargmax(
-    x: Any, /, axis: int | None = None, out: Out = None, *, keepdims: bool = False
-) -> Array:
+def nanargmax(a: Any, axis: int | None = None, out: Out = None, *, keepdims: bool = False) -> Array:
     """`argmax`, passing over NaN. It waits for the device, to raise for a slice of only NaN."""
-    return _find(statistics.argmax, -math.inf, as_array(x), axis, out, keepdims)
+    return _find(statistics.argmax, -math.inf, as_array(a), axis, out, keepdims)
 
 
 def nanmean(
-    x: Any,
-    /,
+    a: Any,
     axis: Axis = None,
     dtype: DTypeLike | None = None,
     out: Out = None,
@@ -113,13 +104,12 @@ def nanmean(
     where: Any = True,
 ) -> Array:
     """The mean of the values that are not NaN."""
-    array = as_array(x)
+    array = as_array(a)
     return statistics.mean(array, axis, dtype, out, keepdims, where=_numbers(array, where, dtype))
 
 
 def nanvar(
-    x: Any,
-    /,
+    a: Any,
     axis: Axis = None,
     dtype: DTypeLike | None = None,
     out: Out = None,
@@ -131,14 +121,13 @@ def nanvar(
     correction: float | None = None,
 ) -> Array:
     """The variance of the values that are not NaN."""
-    array = as_array(x)
+    array = as_array(a)
     sample = Sample.of(array, axis, dtype, keepdims, _numbers(array, where, dtype))
     return deliver(sample.as_spread(_variance(sample, ddof, correction, mean), dtype), out)
 
 
 def nanstd(
-    x: Any,
-    /,
+    a: Any,
     axis: Axis = None,
     dtype: DTypeLike | None = None,
     out: Out = None,
@@ -150,7 +139,7 @@ def nanstd(
     correction: float | None = None,
 ) -> Array:
     """The square root of `nanvar`."""
-    array = as_array(x)
+    array = as_array(a)
     sample = Sample.of(array, axis, dtype, keepdims, _numbers(array, where, dtype))
     return deliver(sample.deviation(_variance(sample, ddof, correction, mean), dtype), out)
 

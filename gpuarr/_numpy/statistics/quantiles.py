@@ -34,32 +34,29 @@ from .weighted import aligned_weights
 
 
 def median(
-    x: Any,
-    /,
+    a: Any,
     axis: Axis = None,
     out: Out = None,
     overwrite_input: bool = False,
     keepdims: bool = False,
 ) -> Array:
     """The middle value, or the mean of the two middle values. NaN if there is a NaN."""
-    return deliver(_Samples(x, axis, keepdims, skips_nan=False).median(), out)
+    return deliver(_Samples(a, axis, keepdims, skips_nan=False).median(), out)
 
 
 def nanmedian(
-    x: Any,
-    /,
+    a: Any,
     axis: Axis = None,
     out: Out = None,
     overwrite_input: bool = False,
     keepdims: bool = False,
 ) -> Array:
     """The `median` of the values that are not NaN."""
-    return deliver(_Samples(x, axis, keepdims, skips_nan=True).median(), out)
+    return deliver(_Samples(a, axis, keepdims, skips_nan=True).median(), out)
 
 
 def quantile(
-    x: Any,
-    /,
+    a: Any,
     q: Any,
     axis: Axis = None,
     out: Out = None,
@@ -71,13 +68,12 @@ def quantile(
 ) -> Array:
     """The quantiles `q`, from 0 to 1. `weights` go with the method `"inverted_cdf"`."""
     return deliver(
-        _Samples(x, axis, keepdims, skips_nan=False).quantile(q, 1, method, weights), out
+        _Samples(a, axis, keepdims, skips_nan=False).quantile(q, 1, method, weights), out
     )
 
 
 def nanquantile(
-    x: Any,
-    /,
+    a: Any,
     q: Any,
     axis: Axis = None,
     out: Out = None,
@@ -88,12 +84,11 @@ def nanquantile(
     weights: Any = None,
 ) -> Array:
     """The `quantile` of the values that are not NaN."""
-    return deliver(_Samples(x, axis, keepdims, skips_nan=True).quantile(q, 1, method, weights), out)
+    return deliver(_Samples(a, axis, keepdims, skips_nan=True).quantile(q, 1, method, weights), out)
 
 
 def percentile(
-    x: Any,
-    /,
+    a: Any,
     q: Any,
     axis: Axis = None,
     out: Out = None,
@@ -105,13 +100,12 @@ def percentile(
 ) -> Array:
     """As `quantile`, with `q` from 0 to 100."""
     return deliver(
-        _Samples(x, axis, keepdims, skips_nan=False).quantile(q, 100, method, weights), out
+        _Samples(a, axis, keepdims, skips_nan=False).quantile(q, 100, method, weights), out
     )
 
 
 def nanpercentile(
-    x: Any,
-    /,
+    a: Any,
     q: Any,
     axis: Axis = None,
     out: Out = None,
@@ -123,7 +117,7 @@ def nanpercentile(
 ) -> Array:
     """The `percentile` of the values that are not NaN."""
     return deliver(
-        _Samples(x, axis, keepdims, skips_nan=True).quantile(q, 100, method, weights), out
+        _Samples(a, axis, keepdims, skips_nan=True).quantile(q, 100, method, weights), out
     )
 
 

@@ -44,8 +44,7 @@ Out = Array | None
 
 
 def sum(
-    x: Any,
-    /,
+    a: Any,
     axis: Axis = None,
     dtype: DTypeLike | None = None,
     out: Out = None,
@@ -54,12 +53,11 @@ def sum(
     where: Any = True,
 ) -> Array:
     """The sum, added as a tree."""
-    return deliver(reduce_by(add, as_array(x), axis, dtype, keepdims, initial, where), out)
+    return deliver(reduce_by(add, as_array(a), axis, dtype, keepdims, initial, where), out)
 
 
 def prod(
-    x: Any,
-    /,
+    a: Any,
     axis: Axis = None,
     dtype: DTypeLike | None = None,
     out: Out = None,
@@ -68,12 +66,11 @@ def prod(
     where: Any = True,
 ) -> Array:
     """The product."""
-    return deliver(reduce_by(multiply, as_array(x), axis, dtype, keepdims, initial, where), out)
+    return deliver(reduce_by(multiply, as_array(a), axis, dtype, keepdims, initial, where), out)
 
 
 def min(
-    x: Any,
-    /,
+    a: Any,
     axis: Axis = None,
     out: Out = None,
     keepdims: bool = False,
@@ -81,12 +78,11 @@ def min(
     where: Any = True,
 ) -> Array:
     """The smallest value, or NaN if there is one."""
-    return deliver(reduce_by(minimum, as_array(x), axis, None, keepdims, initial, where), out)
+    return deliver(reduce_by(minimum, as_array(a), axis, None, keepdims, initial, where), out)
 
 
 def max(
-    x: Any,
-    /,
+    a: Any,
     axis: Axis = None,
     out: Out = None,
     keepdims: bool = False,
@@ -94,45 +90,44 @@ def max(
     where: Any = True,
 ) -> Array:
     """The largest value, or NaN if there is one."""
-    return deliver(reduce_by(maximum, as_array(x), axis, None, keepdims, initial, where), out)
+    return deliver(reduce_by(maximum, as_array(a), axis, None, keepdims, initial, where), out)
 
 
 amin, amax = min, max
 
 
-def ptp(x: Any, /, axis: Axis = None, out: Out = None, keepdims: bool = False) -> Array:
+def ptp(a: Any, axis: Axis = None, out: Out = None, keepdims: bool = False) -> Array:
     """The largest value less the smallest."""
-    array = as_array(x)
+    array = as_array(a)
     return deliver(max(array, axis, None, keepdims) - min(array, axis, None, keepdims), out)
 
 
 def any(
-    x: Any, /, axis: Axis = None, out: Out = None, keepdims: bool = False, *, where: Any = True
+    a: Any, axis: Axis = None, out: Out = None, keepdims: bool = False, *, where: Any = True
 ) -> Array:
     """Whether any element is true."""
-    return deliver(reduce_by(logical_or, as_array(x), axis, None, keepdims, None, where), out)
+    return deliver(reduce_by(logical_or, as_array(a), axis, None, keepdims, None, where), out)
 
 
 def all(
-    x: Any, /, axis: Axis = None, out: Out = None, keepdims: bool = False, *, where: Any = True
+    a: Any, axis: Axis = None, out: Out = None, keepdims: bool = False, *, where: Any = True
 ) -> Array:
     """Whether every element is true."""
-    return deliver(reduce_by(logical_and, as_array(x), axis, None, keepdims, None, where), out)
+    return deliver(reduce_by(logical_and, as_array(a), axis, None, keepdims, None, where), out)
 
 
-def argmin(x: Any, /, axis: int | None = None, out: Out = None, *, keepdims: bool = False) -> Array:
+def argmin(a: Any, axis: int | None = None, out: Out = None, *, keepdims: bool = False) -> Array:
     """The index of the first NaN, or else of the first smallest value."""
-    return _find("less", "argmin", as_array(x), axis, out, keepdims)
+    return _find("less", "argmin", as_array(a), axis, out, keepdims)
 
 
-def argmax(x: Any, /, axis: int | None = None, out: Out = None, *, keepdims: bool = False) -> Array:
+def argmax(a: Any, axis: int | None = None, out: Out = None, *, keepdims: bool = False) -> Array:
     """The index of the first NaN, or else of the first largest value."""
-    return _find("greater", "argmax", as_array(x), axis, out, keepdims)
+    return _find("greater", "argmax", as_array(a), axis, out, keepdims)
 
 
 def mean(
-    x: Any,
-    /,
+    a: Any,
     axis: Axis = None,
     dtype: DTypeLike | None = None,
     out: Out = None,
@@ -141,15 +136,14 @@ def mean(
     where: Any = True,
 ) -> Array:
     """The arithmetic mean."""
-    sample = Sample.of(as_array(x), axis, dtype, keepdims, where)
+    sample = Sample.of(as_array(a), axis, dtype, keepdims, where)
     if where is True and not sample.size:
         warnings.warn("Mean of empty slice", RuntimeWarning, stacklevel=2)
     return deliver(sample.mean_of(sample.array).astype(sample.dtype, copy=False), out)
 
 
 def var(
-    x: Any,
-    /,
+    a: Any,
     axis: Axis = None,
     dtype: DTypeLike | None = None,
     out: Out = None,
@@ -161,14 +155,13 @@ def var(
     correction: float | None = None,
 ) -> Array:
     """The variance, in two passes. `correction` is the standard's name for `ddof`."""
-    sample = Sample.of(as_array(x), axis, dtype, keepdims, where)
+    sample = Sample.of(as_array(a), axis, dtype, keepdims, where)
     variance = sample.variance(sample.freedom(ddof, correction), mean)
     return deliver(sample.as_spread(variance, dtype), out)
 
 
 def std(
-    x: Any,
-    /,
+    a: Any,
     axis: Axis = None,
     dtype: DTypeLike | None = None,
     out: Out = None,
@@ -180,7 +173,7 @@ def std(
     correction: float | None = None,
 ) -> Array:
     """The square root of `var`."""
-    sample = Sample.of(as_array(x), axis, dtype, keepdims, where)
+    sample = Sample.of(as_array(a), axis, dtype, keepdims, where)
     variance = sample.variance(sample.freedom(ddof, correction), mean)
     return deliver(sample.deviation(variance, dtype), out)
 

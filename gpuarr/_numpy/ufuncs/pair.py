@@ -26,7 +26,10 @@ class PairUfunc(Attributes):
 
     def __call__(
         self,
-        *arguments: Any,
+        x1: Any,
+        x2: Any = None,
+        /,
+        *more: Any,
         out: tuple[Array | None, Array | None] | None = None,
         where: Any = True,
         dtype: DTypeLike | None = None,
@@ -34,6 +37,7 @@ class PairUfunc(Attributes):
         order: str = "K",
         subok: bool = True,
     ) -> tuple[Array, Array]:
+        arguments = (x1,) if x2 is None and not more else (x1, x2, *more)
         targets = self._targets(arguments, out)
         given = [each for each in targets if each is not None]
         operands = as_operands(arguments[: self.nin], *given[:1])

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Sequence
+from types import EllipsisType
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from ..._core import dtypes
-from ..._core.access import layout_of
-from ..._core.array import Array
+from ..._core.access import layout_of, with_access
+from ..._core.array import WRITABLE, Array
 from ..._core.layout import broadcast
 from ..._core.operations import (
+    Operation,
     apply,
     as_array,
     as_arrays,
@@ -30,17 +32,14 @@ from ..manipulation.orders import in_order, iteration_order
 from .accumulate import accumulate
 from .at import apply_at
 from .attributes import Attributes
-from .output import as_output, deliver
+from .output import as_output, deliver, in_named_order
 from .protocol import Rewrite
 from .reduce import reduce_by
 from .reduceat import reduce_at
 
 
 class Ufunc(Attributes):
-    """NumPy's ufunc of the same name. A call takes `out=`, `where=`, `dtype=` and `casting=`.
-
-    It has NumPy's attributes, such as `nin` and `identity`.
-    """
+    """NumPy's ufunc of the same name. It has NumPy's keywords, and attributes such as `nin`."""
 
     # Its device code is the function `<name>_<dtype>` in `cl/math`.
 
@@ -48,19 +47,17 @@ class Ufunc(Attributes):
         super().__init__(model)
         self._rewrite = rewrite
         self._operation = operation_of(model, None, "same_kind")
-        self.nin = model.nin
-        self.identity = model.identity
-
-    def __repr__(self) -> str:
-        return f"<gpuarr ufunc {self.__name__!r}>"
 
     def __call__(
         self,
         *operands: Any,
-        out: Array | tuple[Array] | None = None,
+        out: Array | tuple[Array] | EllipsisType | None = None,
         where: Any = True,
         dtype: DTypeLike | None = None,
         casting: str = "same_kind",
+        order: str | None = "K",
+        subok: bool = True,
+        signature: Any = None,
     ) -> Array:
         count = self.nin
         if len(operands) != count:
@@ -70,12 +67,18 @@ class Ufunc(Attributes):
                     f"but {len(operands)} arguments were given"
                 )
             operands, out = operands[:count], operands[count]
-        if out is None and where is True and dtype is None and casting == "same_kind":
+        is_plain = dtype is None and casting == "same_kind" and order == "K" and signature is None
+        if out is None and where is True and is_plain:
             if self._rewrite is None:
                 return record(self._operation, operands)
             operation, rewritten = self._rewrite(self._operation, operands)
             return record(operation, tuple(rewritten))
-        return self._with_options(operands, as_output(out), where, dtype, casting)
+        operation = self._chosen_operation(operands, dtype, casting, signature)
+        target = None if out is ... else as_output(out)
+        result = self._with_options(operation, operands, target, where, casting)
+        if target is None:
+            result = in_named_order(result, order, operands)
+        return with_access(result, WRITABLE) if out is ... else result
 
     def reduce(
         self,
@@ -133,22 +136,30 @@ class Ufunc(Attributes):
     def _reduced_dtype(self, given: DType, asked: DType | None) -> DType:
         return _reduced_dtype(self._model, given, asked)
 
+    def _chosen_operation(
+        self, operands: Sequence[Any], dtype: DTypeLike | None, casting: str, signature: Any
+    ) -> Operation:
+        if signature is not None:
+            if dtype is not None:
+                raise TypeError("cannot specify both 'signature' and 'dtype'")
+            return _with_signature(self._model, signature, casting)
+        asked = None if dtype is None else dtypes.requested(dtype, common_context(operands))
+        return operation_of(self._model, asked, casting)
+
     def _with_options(
         self,
+        operation: Operation,
         operands: Sequence[Any],
         out: Array | None,
         where: Any,
-        dtype: DTypeLike | None,
         casting: str,
     ) -> Array:
-        asked = None if dtype is None else dtypes.requested(dtype, common_context(operands))
-        operation = operation_of(self._model, asked, casting)
         if self._rewrite is not None:
             operation, operands = self._rewrite(operation, operands)
         if out is None:
-            if where is not True:
-                raise TypeError("where= needs out=, which gives the other elements their values")
-            return apply(operation, *operands)
+            result = apply(operation, *operands)
+            # NumPy leaves the elements outside `where` unspecified.
+            return result if where is True else apply(WHERE, where, result, result.dtype.type(0))
 
         if where is not True:
             result = apply(operation, *as_operands(operands, out))
@@ -164,3 +175,11 @@ def _reduced_dtype(model: np.ufunc, given: DType, asked: DType | None) -> DType:
         (None, given, None), signature=(asked, None, None), casting="unsafe", reduction=True
     )
     return loop[-1]
+
+
+@functools.cache
+def _with_signature(model: np.ufunc, signature: Any, casting: Any) -> Operation:
+    def resolve(*given: Any) -> Sequence[DType]:
+        return model.resolve_dtypes((*given, None), signature=signature, casting=casting)
+
+    return Operation(model.__name__, resolve)

@@ -23,6 +23,7 @@ ROWS = [
     ),
     Row("take_along_axis", lambda f, x: f(x(3, 4), x.indices([[3, 0], [1, 1], [2, 0]]), 1)),
     Row("put Array.put", lambda f, x: f(x(3, 4), x.indices([7, 0]), x(2))),
+    Row("put", lambda f, x: f(a=x(3, 4), ind=[7, 0], v=x(2)), dtypes=("float32",)),
     Row("put_along_axis", lambda f, x: f(x(3, 4), x.indices([[3], [1], [2]]), x(3, 1), 1)),
     Row("where", lambda f, x: f(x.mask(3, 4), x(3, 4), 1)),
     Row(
@@ -53,7 +54,7 @@ ROWS = [
         dtypes=("int32", "uint8", "bool", "float32"),
     ),
     Row(
-        "choose",
+        "choose Array.choose",
         lambda f, x: f(x.indices([[0, 2, 1, 0]]), [x(3, 4), 1, x(3, 1)]),
         lambda f, x: f(x.indices([[0, 5, 1, -1]] * 3), x(2, 4), mode="clip"),
         lambda f, x: f(x.indices([0, 11, 9, -1]), [x(3, 4), *range(9)], mode="wrap"),
@@ -77,4 +78,5 @@ ROWS = [
         lambda f, x: f(a := x(5), a > 0, [1, 2]),
         lambda f, x: f(a := x(), [a > 0, a <= 0], [abs, 2]),
     ),
+    Row("Array.compress", lambda f, x: f(x(3, 4), [0, 1, 1], 1), dtypes=("float32",)),
 ]

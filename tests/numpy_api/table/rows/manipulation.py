@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .. import Row
+from .. import Elsewhere, Row
 
 ROWS = [
     Row("shape ndim size Array.shape Array.ndim Array.size", lambda f, x: f(x(3, 4))),
@@ -157,5 +157,20 @@ ROWS = [
         "lib.stride_tricks.as_strided",
         lambda f, x: f(a := x.of(range(8)), (2, 3), (4 * a.strides[0], a.strides[0])),
         lambda f, x: f(a := x.of(range(8)), (6, 3), a.strides * 2, writeable=False),
+    ),
+    Row(
+        "Array.byteswap",
+        lambda f, x: f(x(3, 4)),
+        lambda f, x: f(x(3, 4), inplace=True),
+        dtypes=("int32", "uint8", "float64", "complex64"),
+    ),
+    Elsewhere("Array.resize", "numpy_api/test_editing.py"),
+    Row(
+        "pad",
+        lambda f, x: f(x(3, 4), (1, 2), "reflect", reflect_type="odd"),
+        lambda f, x: f(x(3, 4), ((0, 0), (17, 9)), "reflect", reflect_type="odd"),
+        lambda f, x: f(x(3, 4), ((0, 0), (2, 19)), "symmetric", reflect_type="odd"),
+        lambda f, x: f(x(3, 4), (1, 2), lambda v, w, axis, k: v[: w[0]].fill(axis + k["c"]), c=1),
+        dtypes=("float32", "uint8"),
     ),
 ]

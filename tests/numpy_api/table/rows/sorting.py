@@ -104,4 +104,6 @@ ROWS = [
         dtypes=("float32",),
     ),
     Row("sort_complex", lambda f, x: f(x(3, 4))),
+    Row("Array.argpartition", lambda f, x: f(x.of([2, 0, 1]), 1), dtypes=("float32",)),
+    Row("Array.partition", lambda f, x: f(x.of([[2, 0, 1]]), 1), dtypes=("float32",)),
 ]

@@ -76,4 +76,11 @@ ROWS = [
         lambda f, x: f(x(2, 3, 9), x.indices([1, 4, 8]), -1),
     ),
     Row("add.resolve_dtypes", lambda f, x: f((x.dtype, int, None))),
+    Row(
+        "add",
+        lambda f, x: f(x(3, 4), 1, order="F"),
+        lambda f, x: f(x(3, 4), x(3, 4), order="A", subok=False),
+        lambda f, x: f(x(3, 4, dtype="uint8"), 1, signature="ff->f"),
+        dtypes=("float32",),
+    ),
 ]
