@@ -200,7 +200,7 @@ class Array(Operators):
     def _read_advanced(self, key: Any) -> Array:
         from .._numpy.indexing import advanced
 
-        return advanced.Key(self, key).read()
+        return advanced.read(self, key)
 
     def _write_advanced(self, key: Any, value: Any) -> None:
         from .._numpy.indexing import advanced

@@ -8,13 +8,15 @@ from typing import TypeAlias, TypeVar
 import numpy as np
 
 from .._kernels.types import DType
+from . import facts
 from .array import SCALAR, WRITABLE, Array
 from .evaluation import evaluate
-from .layout import Layout, Shape, broadcast, dense
-from .node import Node, call, constant, position, table
+from .layout import Layout, Shape, broadcast, dense, make_layout
+from .node import Node, call, constant, leaves_of, number, position, table
 from .operations import deferred, read
 
 INDEX_DTYPE = np.dtype(np.int64)
+_INDEX = leaves_of(INDEX_DTYPE)
 
 T = TypeVar("T")
 Values: TypeAlias = "Array | np.generic"
@@ -37,6 +39,27 @@ def gather(array: Array, offsets: Array) -> Array:
     return _record(lambda at: call("gather", dtypes, [_table(array), at]), offsets, array.dtype)
 
 
+def take_rows(array: Array, indices: Array) -> Array:
+    """`array[indices]` in C order, for an array that is not empty and a vector of integers.
+
+    The indices are not checked: one that is out of range gives the first row.
+    """
+    source, picks, context = array._layout, indices._layout, array._storage.block.context
+    shape, dtype = picks.shape + source.shape[1:], source.dtype
+    if len(shape) == 1:
+        start = number(source.offset, _INDEX)
+    else:
+        start = position(make_layout(shape, (0, *source.strides[1:]), source.offset, INDEX_DTYPE))
+        strides = picks.strides + (0,) * (len(shape) - 1)
+        picks = make_layout(shape, strides, picks.offset, picks.dtype)
+    axis = number(source.shape[0], _INDEX), number(source.strides[0], _INDEX)
+    with context.lock:
+        whole = _table(array)
+        offsets = call("advance", (INDEX_DTYPE,) * 5, (start, read(indices, picks), *axis))
+        node = call("gather", (dtype, INDEX_DTYPE, dtype), (whole, offsets))
+        return deferred(context, node, dense(shape, dtype))
+
+
 def search(ordered: Array, values: Array, side: str) -> Array:
     """`searchsorted` in a contiguous vector that is not empty, for values of the same dtype."""
     extent = [constant(np.int64(each)) for each in (ordered._layout.offset, ordered.size)]
@@ -45,7 +68,9 @@ def search(ordered: Array, values: Array, side: str) -> Array:
     def build(value: Node) -> Node:
         return call(f"search_{side}", dtypes, [_table(ordered), *extent, value])
 
-    return _record(build, values, INDEX_DTYPE)
+    places = _record(build, values, INDEX_DTYPE)
+    facts.note_range(places, 0, ordered.size)
+    return places
 
 
 def fuse(build: Callable[..., T], *operands: *tuple[*tuple[Values, ...], Array]) -> T:

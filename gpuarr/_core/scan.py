@@ -1,13 +1,10 @@
-"""Launches a scan or a compaction, fused with its operands."""
+"""Launches a scan, fused with its operand."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Sequence
 
-import numpy as np
-
-from .._kernels import indexing as indexing_kernels
 from .._kernels import scan as kernels
 from .._kernels.fused import Walk
 from .._kernels.reduction import Box
@@ -15,7 +12,7 @@ from .._kernels.types import DType
 from .array import Array
 from .flatten import flatten
 from .layout import c_order, dense
-from .lookup import INDEX_DTYPE, fuse
+from .lookup import fuse
 from .node import Node, cast
 from .operations import holding, uninitialised
 
@@ -35,29 +32,6 @@ def scan(
         node = fuse(lambda value: cast(value, dtype), array)
         buffer = kernels.run(request, Walk(context, flatten([node]), shape, order))
     return holding(context, buffer, layout)
-
-
-def compact(values: Array, mask: Array) -> Array:
-    """A vector of the values where a boolean `mask` of their shape holds, in C order.
-
-    This waits for the device, to learn the length.
-    """
-    context = values._storage.block.context
-    if not mask.size:
-        return uninitialised(context, dense((0,), values.dtype))
-    with context.lock:
-        passes = indexing_kernels.Compaction(walk_of(fuse(lambda *both: both, values, mask), mask))
-        counts = uninitialised(context, dense((passes.parts,), INDEX_DTYPE))
-        passes.count(counts._storage.block.buffer)
-        if passes.parts > 1:
-            counts = scan(counts, 0, "add", INDEX_DTYPE)
-        ends = counts._storage.block.buffer
-        length = np.empty(1, INDEX_DTYPE)
-        context.download(length, ends, (passes.parts - 1) * INDEX_DTYPE.itemsize)
-        result = uninitialised(context, dense((int(length[0]),), values.dtype))
-        if result.size:
-            passes.pack(ends, result._storage.block.buffer)
-    return result
 
 
 def walk_of(roots: Sequence[Node], like: Array) -> Walk:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from .._kernels import sort as kernels
+from . import facts
 from .array import Array
 from .evaluation import materialise
 from .layout import c_order, dense
@@ -28,10 +29,10 @@ def sort_rows(
             buffers = kernels.run(context, request, *_contiguous(context, array))
     else:
         buffers = context.allocate(0), context.allocate(0)
-    return (
-        holding(context, buffers[0], dense(shape if values else (0,), dtype)),
-        holding(context, buffers[1], dense(shape if indices else (0,), INDEX_DTYPE)),
-    )
+    order = holding(context, buffers[1], dense(shape if indices else (0,), INDEX_DTYPE))
+    if order.size:
+        facts.note_range(order, 0, shape[-1] - 1)
+    return holding(context, buffers[0], dense(shape if values else (0,), dtype)), order
 
 
 def _contiguous(context: Context, array: Array) -> tuple[Buffer, int]:

@@ -31,17 +31,19 @@ _VALUE_AND_INDEX = ("reduced", "index")
 class Compaction:
     """Two passes over a value and a mask: one counts each part's true elements, one packs them."""
 
-    def __init__(self, walk: Walk) -> None:
+    def __init__(self, walk: Walk, batch: int = 0) -> None:
+        """The `batch` of an earlier compaction asks for its parts, whose counts are known."""
         self._walk = walk
-        self._plan, self._depth = _prepare(walk, "compact", _VALUE_AND_INDEX)
-        self.parts = ceil_div(walk.geometry.count, self._depth)
+        self._plan, self.depth = _prepare(walk, "compact", _VALUE_AND_INDEX, batch=batch)
+        self.batch = self.depth // self._plan.group_size
+        self.parts = ceil_div(walk.geometry.count, self.depth)
 
     def count(self, counts: Buffer) -> None:
-        _launch(self._plan, self._walk, self._depth, [np.int32(True), counts, counts])
+        _launch(self._plan, self._walk, self.depth, [np.int32(True), counts, counts])
 
     def pack(self, ends: Buffer, results: Buffer) -> None:
         """`ends` is the running sum of the counts."""
-        _launch(self._plan, self._walk, self._depth, [np.int32(False), ends, results])
+        _launch(self._plan, self._walk, self.depth, [np.int32(False), ends, results])
 
 
 def scatter(walk: Walk, results: Buffer, in_order: bool, keeps_largest: bool) -> None:
@@ -84,21 +86,28 @@ def _update_skeleton(total_dtype: DType | None) -> Skeleton:
 
 
 def _prepare(
-    walk: Walk, name: str, roles: tuple[str, ...], *defines: tuple[str, int]
+    walk: Walk, name: str, roles: tuple[str, ...], *defines: tuple[str, int], batch: int = 0
 ) -> tuple[Plan, int]:
     """The device's form of a skeleton, and the usual number of elements in a part."""
     for_cpu = walk.context.capabilities.cpu_kernels
-    plan = walk.plan(_skeleton(name, roles, for_cpu, defines))
-    return plan, CPU_PART if for_cpu else plan.group_size * gpu_batch(plan.formula)
+    if for_cpu or batch == gpu_batch(walk.expression.formula):
+        batch = 0
+    plan = walk.plan(_skeleton(name, roles, for_cpu, defines, batch))
+    return plan, CPU_PART if for_cpu else plan.group_size * (batch or gpu_batch(plan.formula))
 
 
 @functools.cache
 def _skeleton(
-    name: str, roles: tuple[str, ...], for_cpu: bool, defines: tuple[tuple[str, int], ...]
+    name: str,
+    roles: tuple[str, ...],
+    for_cpu: bool,
+    defines: tuple[tuple[str, int], ...],
+    batch: int,
 ) -> Skeleton:
     def options(formula: Formula, access: Access) -> dict[str, object]:
-        sizes = {"RUN_LENGTH": CPU_RUN_LENGTH} if for_cpu else {"BATCH": gpu_batch(formula)}
-        return {**dict(defines), **sizes}
+        if for_cpu:
+            return {**dict(defines), "RUN_LENGTH": CPU_RUN_LENGTH}
+        return {**dict(defines), "BATCH": batch or gpu_batch(formula)}
 
     return Skeleton(f"indexing/{name}_{'cpu' if for_cpu else 'gpu'}.cl", name, roles, options)
 

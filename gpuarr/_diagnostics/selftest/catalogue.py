@@ -57,6 +57,7 @@ GROUPS: dict[str, list[Callable[[Trial], None]]] = {
         indexing.gather,
         indexing.compaction,
         indexing.scatter,
+        indexing.join,
         indexing.tally,
         indexing.update,
     ],

@@ -17,6 +17,7 @@ from ..._core.layout import MAX_DIMENSIONS, Layout, Shape, check_dimensions, den
 from ..._core.node import constant
 from ..._core.operations import deferred, uninitialised
 from ..._runtime.device import Device, context_for
+from .nested import joined
 
 if TYPE_CHECKING:
     from ..._runtime.context import Context
@@ -53,6 +54,8 @@ def asarray(
             return converted(a, target, axes)
     if copy is False:
         raise ValueError("Unable to avoid a copy while creating the array; use copy=None.")
+    if isinstance(a, list | tuple) and (whole := joined(a, target, context)) is not None:
+        return asarray(whole, order=order)
     data = host.as_numpy(a, target)
     if target is None and not (is_array or isinstance(a, np.ndarray | np.generic)):
         # Python floats become the device's default float, without a warning that they narrow.

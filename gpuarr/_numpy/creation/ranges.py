@@ -12,6 +12,7 @@ from numpy.typing import DTypeLike
 from ..._core import dtypes
 from ..._core.access import context_of
 from ..._core.array import Array
+from ..._core.facts import note_range
 from ..._core.layout import dense
 from ..._core.node import position
 from ..._core.operations import common_context, deferred
@@ -70,7 +71,12 @@ def arange(
     values: Array = index.astype(first.dtype) * delta + first
     if target.kind in "fc":
         values = where(index == 0, first, where(index == 1, second, values))
-    return values.astype(target, copy=False)
+    values = values.astype(target, copy=False)
+    if target.kind in "iu" and length:
+        ends = int(first), int(first) + (int(second) - int(first)) * (length - 1)
+        if np.iinfo(target).min <= ends[1] <= np.iinfo(target).max:
+            note_range(values, min(ends), max(ends))
+    return values
 
 
 def linspace(

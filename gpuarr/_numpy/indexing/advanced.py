@@ -6,18 +6,38 @@ from typing import Any
 
 import numpy as np
 
-from ..._core import host
+from ..._core import host, masks
 from ..._core.access import are_views, context_of, layout_of, view_of
 from ..._core.array import Array
 from ..._core.basic_index import basic_index, is_integer
-from ..._core.layout import Shape
-from ..._core.lookup import INDEX_DTYPE, Values, fuse
+from ..._core.layout import Layout, Shape, c_order, reshape
+from ..._core.lookup import INDEX_DTYPE, Values, fuse, take_rows
 from ..._core.node import call
 from ..._core.operations import check_same_device
-from ..._core.scan import compact
 from ..._core.write import check_writable, write
-from .index_arrays import Index, Picked
+from .bounds import Index, check_bounds
+from .index_arrays import Picked
 from .selection import nonzero
+
+
+def read(array: Array, key: Any) -> Array:
+    """`array[key]`. The commonest keys, one mask or one vector of indices, need no `Key`."""
+    if type(key) is Array and context_of(key) is context_of(array):
+        layout, picks = layout_of(array), layout_of(key)
+        kind = picks.dtype.kind
+        if kind == "b" and picks.shape == layout.shape and layout.shape:
+            return masks.select(array, key)
+        is_vector = kind in "iu" and len(picks.shape) == 1 and picks.size
+        if is_vector and layout.size and layout.shape and _is_row_major(layout):
+            with context_of(array).lock:
+                result = take_rows(array, key)
+                check_bounds([Index(key, 0, 0)], layout.shape, result)
+            return result
+    return Key(array, key).read()
+
+
+def _is_row_major(layout: Layout) -> bool:
+    return len(layout.shape) == 1 or layout.is_dense(c_order(len(layout.shape)))
 
 
 class Key:
@@ -55,6 +75,11 @@ class Key:
 
     def picked(self) -> Picked:
         """Masks become integer arrays here, which waits for the device."""
+        if self._mask is not None and self._mask.shape == self._view.shape:
+            flat = reshape(layout_of(self._view), (self._view.size,))
+            if flat is not None:
+                index = Index(masks.positions(self._mask), 0)
+                return Picked(view_of(self._view, flat), [index], 0, may_repeat=False)
         indices = []
         for index in self._indices:
             if _is_mask(index.values):
@@ -67,7 +92,7 @@ class Key:
 
     def read(self) -> Array:
         if self._mask is not None and self._mask.shape == self._view.shape:
-            return compact(self._view, self._mask)
+            return masks.select(self._view, self._mask)
         return self.picked().read_as_subscript()
 
     def write(self, value: Any) -> None:

@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-import functools
 import math
-import operator
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
-from ..._core import host
-from ..._core.access import block_of, context_of, layout_of
+from ..._core.access import context_of, layout_of
 from ..._core.array import Array
 from ..._core.layout import (
     Order,
@@ -27,19 +23,13 @@ from ..._core.operations import Operation, apply, uninitialised
 from ..._core.scatter import scatter
 from ..._core.write import resident
 from ..manipulation.orders import in_order, iteration_order
+from .bounds import Index as Index
+from .bounds import check_bounds
 from .selection import WHERE
 
 _ADVANCE = Operation("advance", lambda *given: (INDEX_DTYPE,) * 5)
-_IS_OUTSIDE = Operation("is_outside", lambda *given: (INDEX_DTYPE, INDEX_DTYPE, np.dtype(bool)))
 _RANK_DTYPE = np.dtype(np.uint32)
 _LARGE = 1 << 18
-
-
-class Index(NamedTuple):
-    values: Array
-    axis: int
-    named_axis: int | None = None
-    """The axis as an error names it. None if the values are known to be in range."""
 
 
 class Picked:
@@ -117,24 +107,8 @@ class Picked:
 
     def check(self, result: Array | None = None) -> None:
         """Raise if an index is out of range. The kernel that checks may also compute `result`."""
-        if not math.prod(self._common):
-            return
-        outside = {}
-        for position, (values, axis, named_axis) in enumerate(self._indices):
-            size = self.array.shape[axis]
-            if named_axis is not None and not _is_known_within(values, size):
-                outside[position] = apply(_IS_OUTSIDE, values, size)
-        if not outside:
-            return
-        if result is not None:
-            block_of(result).is_renamed = True
-        if functools.reduce(operator.or_, outside.values()).any():
-            position, flags = next(pair for pair in outside.items() if pair[1].any())
-            values, axis, named_axis = self._indices[position]
-            raise IndexError(
-                f"index {values.ravel()[int(flags.argmax())]} is out of bounds "
-                f"for axis {named_axis} with size {self.array.shape[axis]}"
-            )
+        if math.prod(self._common):
+            check_bounds(self._indices, self.array.shape, result)
 
     def _spread(self, values: Array) -> Array:
         """Make an array of the indices' shape broadcast to the shape of the result."""
@@ -158,11 +132,3 @@ class Picked:
             scatter(winners, cells(), np.uint32(0))
         scatter(winners, cells(), ranks, keeps_largest=True)
         return gather(winners, cells()) == counting(winners, self._common)
-
-
-def _is_known_within(values: Array, size: int) -> bool:
-    """Small indices that came from the host are checked there, so that nothing waits."""
-    if block_of(values).host is None or values.nbytes > host.SMALL:
-        return False
-    known = host.snapshot(values)
-    return -size <= int(known.min()) and int(known.max()) < size

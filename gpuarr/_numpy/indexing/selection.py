@@ -7,11 +7,12 @@ from typing import Any, overload
 
 import numpy as np
 
-from ..._core import dtypes
+from ..._core import dtypes, facts
 from ..._core.access import context_of
 from ..._core.array import Array
 from ..._core.layout import dense
-from ..._core.lookup import INDEX_DTYPE, counting
+from ..._core.lookup import INDEX_DTYPE
+from ..._core.masks import positions
 from ..._core.operations import (
     Operation,
     apply,
@@ -20,7 +21,6 @@ from ..._core.operations import (
     common_context,
     uninitialised,
 )
-from ..._core.scan import compact
 from ..._kernels.types import DType
 from ..data_types.casting import result_type
 from ..manipulation.orders import in_order
@@ -74,13 +74,14 @@ def nonzero(a: Any) -> tuple[Array, ...]:
     for size in array.shape[:0:-1]:
         indices.append(rest % size)
         rest = rest // size
+    for along, size in zip([*indices, rest], array.shape[::-1], strict=True):
+        facts.note_range(along, 0, max(size - 1, 0))
     return rest, *indices[::-1]
 
 
 def flatnonzero(a: Any) -> Array:
     """The indices, in the flattened array, of the elements that are not zero."""
-    array = as_array(a)
-    return compact(counting(array, array.shape), array.astype(bool, copy=False))
+    return positions(as_array(a).astype(bool, copy=False))
 
 
 def argwhere(a: Any) -> Array:

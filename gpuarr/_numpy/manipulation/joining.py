@@ -15,6 +15,7 @@ from ..._core import dtypes
 from ..._core.access import context_of, layout_of
 from ..._core.array import Array
 from ..._core.assignment import assign
+from ..._core.join import join
 from ..._core.layout import Shape, dense
 from ..._core.operations import as_array, as_arrays, uninitialised
 from ..data_types.casting import check_cast
@@ -52,16 +53,11 @@ def concat(
         check_cast(part.dtype, target, "array data", casting)
 
     order = joining_order([layout_of(part) for part in samples])
-    result = uninitialised(context, dense(tuple(shape), target, order))
-    if isinstance(parts, Array):
-        source = moveaxis(parts, 0, axis)
-        assign(reshape(result, source.shape, copy=False), source)
-        return deliver(result, out)
-    start = 0
-    for part in parts:
-        stop = start + part.shape[axis]
-        assign(along(result, axis, slice(start, stop)), part)
-        start = stop
+    layout = dense(tuple(shape), target, order)
+    if not isinstance(parts, Array):
+        return deliver(join(parts, axis, layout, order), out)
+    result, source = uninitialised(context, layout), moveaxis(parts, 0, axis)
+    assign(reshape(result, source.shape, copy=False), source)
     return deliver(result, out)
 
 

@@ -15,6 +15,7 @@ from numpy.typing import DTypeLike
 from ..._core import dtypes, host
 from ..._core.access import context_of
 from ..._core.array import Array
+from ..._core.facts import note_range
 from ..._core.layout import Shape
 from ..._core.operations import common_context
 from ..._core.write import check_writable
@@ -60,7 +61,10 @@ class Sampling(Source):
         first, end = _wrapped(low), _wrapped(high)
         last = np.subtract(np.subtract(end, first), np.uint64(not endpoint))
         values: Array = self._integers(context, shape, last, target) + first
-        return values.astype(target, copy=False)
+        values = values.astype(target, copy=False)
+        if values.size and isinstance(low, int) and isinstance(high, int):
+            note_range(values, low, high - (not endpoint))
+        return values
 
     def permutation(self, x: Any, axis: int = 0) -> Array:
         """A copy of `x` in random order along `axis`; for an integer, of `arange(x)`."""

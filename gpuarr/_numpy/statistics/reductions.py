@@ -13,6 +13,7 @@ from numpy.typing import DTypeLike
 from ..._core import dtypes
 from ..._core.access import context_of
 from ..._core.array import Array
+from ..._core.facts import note_range
 from ..._core.operations import as_array, as_arrays
 from ..._core.reduce import reduce
 from ..._kernels.types import DType, value_dtype
@@ -258,6 +259,7 @@ def _find(beats: str, name: str, array: Array, axis: int | None, out: Out, keepd
     axes = reduced_axes(array, one_axis)
     if array.size:
         found = reduce(array, axes, beats, array.dtype, keepdims=keepdims, finds_index=True)
+        note_range(found, 0, reduced_count(array, axes) - 1)
         return deliver(in_order(found), out)
     if not reduced_count(array, axes):
         raise ValueError(f"attempt to get {name} of an empty sequence")

@@ -36,6 +36,14 @@ def scatter(trial: Trial) -> None:
         trial.exactly("x[i] = v", assign, trial.normal(size // 2), indices, trial.normal(size))
 
 
+def join(trial: Trial) -> None:
+    def side_by_side(x: Any) -> Any:
+        return np.concatenate([x[:, n : 3 * n] for n in range(18)] + [x[::-1]], 1)
+
+    for shape in trial.sizes((37, 67), (2, 2311), large=(515, 4099)):
+        trial.exactly("concatenate", side_by_side, trial.normal(shape))
+
+
 def tally(trial: Trial) -> None:
     for size, bins in trial.sizes((16_411, 7), (1027, 4099), large=(3_000_017, 259)):
         indices = trial.rng.integers(bins, size=size)
