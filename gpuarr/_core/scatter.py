@@ -9,9 +9,11 @@ from __future__ import annotations
 from .._kernels import indexing as kernels
 from .._kernels.types import DType
 from .array import Array
-from .layout import broadcast, make_layout
-from .lookup import Values, fuse
+from .layout import broadcast, dense, make_layout
+from .lookup import INDEX_DTYPE, Values, fuse
 from .node import call, cast, load
+from .operations import holding
+from .reduce import reduce
 from .scan import walk_of
 from .write import resident, writing
 
@@ -34,6 +36,22 @@ def tally(counts: Array, indices: Array) -> None:
     """Add 1 to a whole int64 vector at each of the `indices` that is within it."""
     with writing(counts) as buffer:
         kernels.tally(walk_of(fuse(lambda index: [index], indices), indices), buffer, counts.size)
+
+
+def weighted_tally(indices: Array, weights: Array, bins: int) -> Array | None:
+    """For each of `bins`, the sum of the `weights` at whose `indices` it stands, in one pass.
+
+    None where `update` has to do it: on a CPU, for many bins, or for other than real floats.
+    """
+    context, dtype = weights._storage.block.context, weights.dtype
+    device = context.capabilities
+    suits = dtype.kind == "f" and dtype.itemsize >= 4 and bins <= kernels.MOST_WEIGHED_BINS
+    if not suits or device.cpu_kernels or device.most_loop_turns is not None:
+        return None
+    with context.lock:
+        both = fuse(lambda weight, index: [weight, cast(index, INDEX_DTYPE)], weights, indices)
+        sums, parts = kernels.weigh(walk_of(both, indices), bins)
+    return reduce(holding(context, sums, dense((parts, bins), dtype)), (0,), "add", dtype, False)
 
 
 def update(

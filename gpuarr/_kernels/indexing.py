@@ -26,6 +26,18 @@ _TALLY_PARTS_PER_UNIT = 8
 _LARGEST_TALLY_PART = 1 << 30
 """Keeps the counts of a part within 32 bits."""
 _VALUE_AND_INDEX = ("reduced", "index")
+MOST_WEIGHED_BINS = 2048
+_WEIGH_BATCH = 8
+"""It is the same for every formula, since it decides the order of the sums."""
+_WEIGH_PARTS_PER_UNIT = 4
+_LARGEST_WEIGH_PART = 1 << 19
+"""Keeps the claims of a part within 32 bits."""
+_WEIGH = Skeleton(
+    "indexing/weigh_gpu.cl",
+    "weigh",
+    _VALUE_AND_INDEX,
+    {"SLOTS": MOST_WEIGHED_BINS, "BATCH": _WEIGH_BATCH},
+)
 
 
 class Compaction:
@@ -65,6 +77,20 @@ def tally(walk: Walk, counts: Buffer, bins: int) -> None:
         parts = device.compute_units * _TALLY_PARTS_PER_UNIT
         depth = min(_LARGEST_TALLY_PART, ceil_div(count, parts * least) * least)
     _launch(plan, walk, depth, [np.int64(bins), np.int32(spread), counts], 8 * bins)
+
+
+def weigh(walk: Walk, bins: int) -> tuple[Buffer, int]:
+    """On a GPU, a matrix with each part's sum for each bin, and the number of parts."""
+    plan, count = walk.plan(_WEIGH), walk.geometry.count
+    tile = plan.group_size * _WEIGH_BATCH
+    wanted = walk.context.capabilities.compute_units * _WEIGH_PARTS_PER_UNIT
+    depth = min(_LARGEST_WEIGH_PART // tile, ceil_div(count, wanted * tile)) * tile
+    parts = ceil_div(count, depth)
+    spread = min(MOST_WEIGHED_BINS // bins, plan.group_size).bit_length() - 1
+    nbytes = parts * bins * plan.formula.dtype.itemsize
+    sums = walk.context.allocate(nbytes)
+    _launch(plan, walk, depth, [np.int32(bins), np.int32(spread), sums], nbytes)
+    return sums, parts
 
 
 def update(walk: Walk, buffers: list[Buffer], total_dtype: DType | None) -> None:

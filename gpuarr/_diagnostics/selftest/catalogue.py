@@ -59,6 +59,7 @@ GROUPS: dict[str, list[Callable[[Trial], None]]] = {
         indexing.scatter,
         indexing.join,
         indexing.tally,
+        indexing.weigh,
         indexing.update,
     ],
     "sort": [indexing.short_rows, indexing.medium_rows, indexing.long_rows, indexing.int64],

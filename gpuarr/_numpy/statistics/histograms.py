@@ -14,7 +14,7 @@ from ..._core import dtypes, host
 from ..._core.array import Array
 from ..._core.lookup import INDEX_DTYPE, gather
 from ..._core.operations import as_array, as_arrays, common_context
-from ..._core.scatter import tally
+from ..._core.scatter import tally, weighted_tally
 from ..creation.arrays import checked_shape, zeros
 from ..indexing.advanced import as_index_array
 from ..indexing.selection import where
@@ -267,8 +267,10 @@ def _count(indices: Array, length: int) -> Array:
 
 
 def _sum_weights(indices: Array, length: int, weights: Array, dtype: np.dtype[Any]) -> Array:
-    sums = zeros(length, dtype, device=indices.device)
-    if indices.size:
-        offsets = indices.astype(INDEX_DTYPE)
-        update_in_turn(sums, offsets, "add", (dtype,) * 3, weights.astype(dtype, copy=False))
+    if not indices.size:
+        return zeros(length, dtype, device=indices.device)
+    weights = weights.astype(dtype, copy=False)
+    if (sums := weighted_tally(indices, weights, length)) is None:
+        sums = zeros(length, dtype, device=indices.device)
+        update_in_turn(sums, indices.astype(INDEX_DTYPE), "add", (dtype,) * 3, weights)
     return sums

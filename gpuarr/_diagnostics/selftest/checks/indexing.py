@@ -50,6 +50,15 @@ def tally(trial: Trial) -> None:
         trial.exactly(f"bincount into {bins}", partial(np.bincount, minlength=bins), indices)
 
 
+def weigh(trial: Trial) -> None:
+    def sums(indices: Any, weights: Any) -> Any:
+        return np.bincount(indices, weights).astype(weights.dtype)
+
+    for size, bins in trial.sizes((2579, 7), (4099, 1031), large=(1_000_003, 259)):
+        indices = trial.rng.integers(bins, size=size)
+        trial.exactly(f"weighted bincount into {bins}", sums, indices, trial.whole(size))
+
+
 def update(trial: Trial) -> None:
     def add_at(x: Any, indices: Any, values: Any) -> Any:
         np.add.at(x, indices, values)
