@@ -57,15 +57,24 @@ def is_whole(block: Block, view: Layout) -> bool:
 def note_range(array: ArrayBase, lowest: int, highest: int) -> None:
     """Note that no value of an integer array is outside these limits."""
     block, view = array._storage.block, array._layout
-    key = view.dtype if is_whole(block, view) else view
+    key = view.dtype if is_whole(block, view) else _key_of(view)
     known = recall(block, key) or _limits(view.dtype)
     note(block, key, (max(lowest, known[0]), min(highest, known[1])))
+
+
+def pass_on_range(source: ArrayBase, selection: ArrayBase) -> None:
+    """Note the range of `source` for a new array of some of its elements."""
+    block, view = source._storage.block, source._layout
+    if block.facts is not None and view.dtype.kind in "iu":
+        note_range(selection, *_noted_range(block, view))
 
 
 def is_within(array: ArrayBase, lowest: int, highest: int) -> bool:
     """Whether that is known of an integer array's values without asking the device."""
     block, view = array._storage.block, array._layout
-    known = _noted_range(block, view)
+    known = recall(block, view.dtype)
+    if known is None or known[0] < lowest or known[1] > highest:
+        known = _noted_range(block, view)
     if lowest <= known[0] and known[1] <= highest:
         return True
     if block.host is not None and view.nbytes <= host.SMALL and view.size:
@@ -86,7 +95,12 @@ def _noted_range(block: Block, view: Layout) -> Range:
     if block.facts is None:
         return _limits(view.dtype)
     whole = recall(block, view.dtype) or _limits(view.dtype)
-    return _common(whole, recall(block, view))
+    return _common(whole, recall(block, _key_of(view)))
+
+
+def _key_of(view: Layout) -> Hashable:
+    """It is equal for the reshapes and transposes of a view without gaps."""
+    return (view.dtype, view.offset, view.size) if view.is_dense(view.order) else view
 
 
 def _common(first: Range, second: Range | None) -> Range:
@@ -126,10 +140,6 @@ def _range_of_step(node: Node, arguments: list[Any]) -> Range | None:
             view.offset + sum([span for span in spans if span < 0]),
             view.offset + sum([span for span in spans if span > 0]),
         )
-    if name == "gather":
-        table = node.arguments[0]
-        assert table.block is not None
-        return recall(table.block, table.dtype)  # type: ignore[no-any-return]
     if name.startswith("search_"):
         return 0, arguments[2][1]
     if not arguments or None in arguments or node.dtype.kind == "b":

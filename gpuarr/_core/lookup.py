@@ -57,7 +57,9 @@ def take_rows(array: Array, indices: Array) -> Array:
         whole = _table(array)
         offsets = call("advance", (INDEX_DTYPE,) * 5, (start, read(indices, picks), *axis))
         node = call("gather", (dtype, INDEX_DTYPE, dtype), (whole, offsets))
-        return deferred(context, node, dense(shape, dtype))
+        result = deferred(context, node, dense(shape, dtype))
+        facts.pass_on_range(array, result)
+    return result
 
 
 def search(ordered: Array, values: Array, side: str) -> Array:

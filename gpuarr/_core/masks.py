@@ -76,6 +76,7 @@ def compact(values: Array, mask: Array) -> Array:
         result = uninitialised(context, dense((census.count,), values.dtype))
         if census.count:
             passes.pack(resident(census.ends), resident(result))
+            facts.pass_on_range(values, result)
     return result
 
 

@@ -78,6 +78,15 @@ def test_a_check_holds_for_views_and_copies_but_not_for_a_shorter_axis():
         x[:7][i]
 
 
+def test_a_selection_of_checked_indices_needs_no_check():
+    x, i = resident(DATA), resident(np.stack([PICKS, PICKS + 50]))[0]
+    mask = i > 1
+    x[i.reshape(2, 3)]
+    chosen = i[mask], i[mask], i[ga.arange(3)]
+    ga.evaluate(*chosen)
+    assert waits(lambda: [x[each] for each in chosen]) == 0
+
+
 def test_moving_slices_of_indices_are_checked_together():
     x, i = resident(DATA), resident(np.tile(PICKS, 10).astype(np.uint32))
     assert waits(lambda: [x[i[n : n + 3]] for n in range(50)]) == 2
