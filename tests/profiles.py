@@ -79,7 +79,7 @@ def enforce(patch, profile):
     check_first(context, "build_kernel", _check_source)  # Also sees a program that is cached.
     check_first(cl._cl._Program, "_build", _check_options)
     check_first(cl.Kernel, "__call__", _check_launch)
-    patch.setattr(pyopencl_private, "direct_queue", lambda queue: None)  # It would pass unseen.
+    patch.setattr(pyopencl_private, "direct_queue", lambda *_: None)  # It would pass unseen.
 
 
 def _check_source(profile, _context, name, source, *_):

@@ -143,9 +143,8 @@ class Array(Operators):
     # Other libraries
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
-        from .._interop import numpy_dispatch
-
-        return numpy_dispatch.run_ufunc(self, ufunc, method, inputs, options)
+        # An import here would take as long as the operation. `gpuarr` has made it.
+        return ga._numpy_dispatch.run_ufunc(self, ufunc, method, inputs, options)
 
     def __array_function__(self, function: Any, types: Any, arguments: Any, options: Any) -> Any:
         from .._interop import numpy_dispatch

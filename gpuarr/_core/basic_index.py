@@ -1,4 +1,6 @@
 """NumPy's basic indexing, as arithmetic on a layout."""
+# Compiled, joining tuples is faster than unpacking them.
+# ruff: noqa: RUF005
 
 from __future__ import annotations
 
@@ -16,20 +18,18 @@ def basic_index(layout: Layout, key: Any) -> Layout | None:
     entries = key if type(key) is tuple else (key,)
     old_shape, old_strides = layout.shape, layout.strides
     ndim = len(old_shape)
-    shape: list[int] = []
-    strides: list[int] = []
+    shape: tuple[int, ...] = ()
+    strides: tuple[int, ...] = ()
     offset, axis, has_ellipsis = layout.offset, 0, False
     for entry in entries:
         if entry is None:
-            shape.append(1)
-            strides.append(0)
+            shape, strides = shape + (1,), strides + (0,)
         elif entry is Ellipsis:
             if has_ellipsis:
                 raise IndexError("an index can only have a single ellipsis ('...')")
             has_ellipsis = True
             end = axis + max(0, ndim - _axes_indexed(entries))
-            shape.extend(old_shape[axis:end])
-            strides.extend(old_strides[axis:end])
+            shape, strides = shape + old_shape[axis:end], strides + old_strides[axis:end]
             axis = end
         elif type(entry) is not slice and type(entry) is not int and not is_integer(entry):
             return None
@@ -40,15 +40,21 @@ def basic_index(layout: Layout, key: Any) -> Layout | None:
             )
         else:
             size, stride = old_shape[axis], old_strides[axis]
-            if type(entry) is slice:
-                offset += stride * _add_slice(shape, strides, entry, size, stride)
+            if type(entry) is not slice:
+                start = _position(entry, axis, size)
             else:
-                offset += stride * _position(entry, axis, size)
+                part = entry
+                if part.step is None:
+                    start, step = _bound(part.start, size, 0), 1
+                    length = max(0, _bound(part.stop, size, size) - start)
+                else:
+                    start, length, step = _stepped(part, size)
+                shape, strides = shape + (length,), strides + (stride * step if length > 1 else 0,)
+            offset += stride * start
             axis += 1
-    for rest in range(axis, ndim):
-        shape.append(old_shape[rest])
-        strides.append(old_strides[rest])
-    return layout.part(tuple(shape), tuple(strides), offset)
+    if axis < ndim:
+        shape, strides = shape + old_shape[axis:], strides + old_strides[axis:]
+    return layout.part(shape, strides, offset)
 
 
 def gives_scalar(layout: Layout, key: Any) -> bool:
@@ -61,28 +67,20 @@ def gives_scalar(layout: Layout, key: Any) -> bool:
     return True
 
 
-def _add_slice(shape: list[int], strides: list[int], entry: slice, size: int, stride: int) -> int:
-    """Append the axis that a slice leaves, and return where it starts."""
-    first, last = entry.start, entry.stop
-    if entry.step is None and _is_small(first) and _is_small(last):
-        start = 0 if first is None else _clamp(first, size)
-        length = max(0, (size if last is None else _clamp(last, size)) - start)
-    else:
-        taken = range(*entry.indices(size))
-        start, length = taken.start, len(taken)
-        if length > 1:
-            stride *= taken.step
-    shape.append(length)
-    strides.append(stride if length > 1 else 0)
-    return start
-
-
-def _is_small(bound: Any) -> bool:
-    return bound is None or (type(bound) is int and -0x7FFFFFFF < bound < 0x7FFFFFFF)
-
-
-def _clamp(bound: int, size: int) -> int:
+def _bound(given: Any, size: int, usual: int) -> int:
+    if given is None:
+        return usual
+    try:
+        bound = given if type(given) is int else slice(given).indices(size)[1]
+    except OverflowError:  # Compiled, `bound` has 64 bits.
+        return 0 if given < 0 else size
     return max(0, bound + size) if bound < 0 else min(bound, size)
+
+
+def _stepped(part: slice, size: int) -> tuple[int, int, int]:
+    """The start, the length and the step."""
+    taken = range(*part.indices(size))
+    return taken.start, len(taken), taken.step if len(taken) > 1 else 1
 
 
 def is_integer(entry: Any) -> bool:
@@ -98,8 +96,10 @@ def _axes_indexed(entries: tuple[Any, ...]) -> int:
 
 
 def _position(entry: Any, axis: int, size: int) -> int:
-    index = entry if type(entry) is int else operator.index(entry)
+    try:
+        index = entry if type(entry) is int else operator.index(entry)
+    except OverflowError:  # Compiled, `index` has 64 bits.
+        index = size
     if not -size <= index < size:
-        raise IndexError(f"index {index} is out of bounds for axis {axis} with size {size}")
-    position = index
-    return position + size if position < 0 else position
+        raise IndexError(f"index {entry} is out of bounds for axis {axis} with size {size}")
+    return index + size if index < 0 else index

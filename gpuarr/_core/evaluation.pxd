@@ -1,4 +1,5 @@
 cimport cython
+from .._runtime.ledger cimport Ledger
 from .._kernels.view cimport Int
 from . cimport launching, loops, readers
 from .layout cimport Layout
@@ -6,14 +7,14 @@ from .loops cimport Site
 from .node cimport Node
 from .storage cimport Block
 
-cdef Int _WORTH_READING_BACK, _LARGE, _MAX_SHORT_STEPS
+cdef Int _WORTH_READING_BACK, _LARGE, _MAX_SHORT_STEPS, _MAX_BUFFERS
 
 @cython.locals(block=Block, is_crowded=bint, site=Site)
-cpdef Block defer(context, Int nbytes, Node node, Layout layout, Block base)
-cdef bint _is_too_long(context, Node node) except -1
-@cython.locals(node=Node, layout=Layout)
+cpdef Block defer(Ledger context, Int nbytes, Node node, Layout layout, Block base)
+cdef bint _is_too_long(Ledger context, Node node) except -1
+@cython.locals(node=Node, layout=Layout, context=Ledger, recipe=tuple)
 cpdef evaluate(Block block)
 @cython.locals(node=Node, recipe=tuple)
 cpdef fulfil(Block block, buffer)
-cpdef store(context, Node node, buffer, Layout layout)
-cpdef allocate(context, Int nbytes)
+cpdef store(Ledger context, Node node, buffer, Layout layout)
+cpdef allocate(Ledger context, Int nbytes)

@@ -26,7 +26,7 @@ is_eager = settings.is_on("GPUARR_EAGER")
 MAX_STEPS = 1200
 _MAX_SHORT_STEPS = 96
 """For a device whose compiler cannot finish long kernels."""
-MAX_BUFFERS = 24
+MAX_BUFFERS = _MAX_BUFFERS = 24
 MAX_OUTPUTS = 16
 _WORTH_READING_BACK = 4
 """With more work than this, a result is loaded where a live expression needs it again."""
@@ -59,10 +59,10 @@ def _reads_exposed(node: Node) -> bool:
 
 
 def _is_too_long(context: Context, node: Node) -> bool:
-    if node.size <= _MAX_SHORT_STEPS:
-        return len(node.blocks) > MAX_BUFFERS
+    if len(node.blocks) > _MAX_BUFFERS or node.size <= _MAX_SHORT_STEPS:
+        return len(node.blocks) > _MAX_BUFFERS
     limit = _MAX_SHORT_STEPS if context.capabilities.needs_short_kernels else MAX_STEPS
-    return len(node.blocks) > MAX_BUFFERS or (node.size > limit and nodes.recount(node) > limit)
+    return node.size > limit and nodes.recount(node) > limit
 
 
 def _storable(blocks: list[Block]) -> list[Block]:

@@ -10,11 +10,12 @@ from .._runtime.events import Evaluation
 from . import evaluation
 from .base import ArrayBase
 from .readers import pending_blocks
+from .storage import Block
 
 if TYPE_CHECKING:
     from .array import Array
 
-_WORTH_AN_EVENT = 1 << 20
+_WORTH_AN_EVENT = 1 << 24
 """For a smaller result, an event would cost as much as the work. Its handle gets one if asked."""
 
 
@@ -23,15 +24,21 @@ def evaluate(*arrays: Array) -> Evaluation:
 
     Results of one shape that share an input come from one kernel.
     """
-    blocks = []
-    for each in arrays:
-        if not isinstance(each, ArrayBase):
-            raise TypeError(
-                f"evaluate takes gpuarr arrays, not {type(each).__name__}. "
-                "For several, write evaluate(*arrays)."
-            )
-        array = each
-        blocks.append(array._storage.block)
+    return Evaluation(_start([_block_of(each) for each in arrays]))
+
+
+def _block_of(value: object) -> Block:
+    if not isinstance(value, ArrayBase):
+        raise TypeError(
+            f"evaluate takes gpuarr arrays, not {type(value).__name__}. "
+            "For several, write evaluate(*arrays)."
+        )
+    array = value
+    return array._storage.block
+
+
+def _start(blocks: list[Block]) -> dict[Any, Any]:
+    """For each device, the event of the end of the work, or None."""
     events: dict[Any, Any] = {}
     for block in blocks:
         context = block.context
@@ -40,10 +47,13 @@ def evaluate(*arrays: Array) -> Evaluation:
                 evaluation.evaluate_together([b for b in blocks if b.context is context], False)
         evaluation.evaluate(block)
         block.argument()
-        events[context] = events.get(context) or block.nbytes >= _WORTH_AN_EVENT
-    for context in events:
-        events[context] = context.mark() if events[context] else context.flush()
-    return Evaluation(events)
+        if block.nbytes >= _WORTH_AN_EVENT:
+            events[context] = context.mark()
+            continue
+        events[context] = None
+        if context.needs_flush:
+            context.flush()
+    return events
 
 
 def synchronize() -> None:

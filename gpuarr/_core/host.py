@@ -5,6 +5,7 @@ What has been downloaded is kept with the Block, as its *snapshot*, until the Bl
 
 from __future__ import annotations
 
+import struct
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -29,6 +30,10 @@ _TINY = 1 << 12
 _COST_OF_A_CALL = 1 << 14
 """The fixed time of a download, counted in the bytes that could have moved meanwhile."""
 _MAX_PARTS = 64
+_BYTE = np.dtype(np.uint8)
+_UNPACKERS: dict[DType, Any] = {
+    np.dtype(letter): struct.Struct(letter).unpack for letter in "?bhiqBHIQfd"
+}
 _PLAIN = {np.ndarray, bool, int, float, complex}
 
 
@@ -110,7 +115,15 @@ def single_value(array: ArrayBase, error: type[Exception]) -> Any:
             f"An array of shape {array._layout.shape} is not a single value. "
             "Index it, or reduce it with any(), all() or sum()."
         )
-    return snapshot(array).item()
+    block, layout = array._storage.block, array._layout
+    with block.context.lock:
+        block, layout = _source(block, layout)
+        if block.nbytes != layout.itemsize or block.owners is not None:
+            return snapshot(array).item()
+        if block.host is None:
+            keep_whole(block)
+        unpack = _UNPACKERS.get(layout.dtype)
+        return snapshot(array).item() if unpack is None else unpack(block.host)[0]
 
 
 def _is_worth_keeping_whole(block: Block, layout: Layout) -> bool:
@@ -123,7 +136,7 @@ def _is_worth_keeping_whole(block: Block, layout: Layout) -> bool:
 
 def keep_whole(block: Block) -> None:
     """Give a Block that has a buffer its host snapshot. The caller holds the device's lock."""
-    everything = np.empty(block.nbytes, np.uint8)
+    everything = np.empty(block.nbytes, _BYTE)
     block.context.download(everything, block.buffer)
     everything.setflags(write=False)
     block.host, block.host_parts = everything, None

@@ -1,4 +1,5 @@
 cimport cython
+from .._runtime.ledger cimport Ledger
 from .._kernels cimport elementwise
 from .._kernels.formula cimport Expression, Formula
 from . cimport flatten
@@ -6,6 +7,6 @@ from .layout cimport Layout
 from .node cimport Node
 
 @cython.locals(expression=Expression, formula=Formula, order=tuple, root=Node)
-cpdef Formula store(context, list roots, list buffers, Layout layout)
+cpdef Formula store(Ledger context, list roots, list buffers, Layout layout)
 @cython.locals(expression=Expression)
-cpdef bint store_if_compiled(context, Node node, buffer, Layout layout) except -1
+cpdef bint store_if_compiled(Ledger context, Node node, buffer, Layout layout) except -1

@@ -49,7 +49,7 @@ def reduce_rows(context: Context, node: Node, layout: Layout, is_stand_in: bool)
     operand = [node.arguments[0]]
     expression = _stand_in(operand) if is_stand_in else flatten.flatten(operand)
     name, dtype = node.function.name.removeprefix(ROW), node.function.dtype
-    how = reduction.reduction_by(name, dtype, False, context.capabilities.cpu_kernels)
+    how = reduction.reduction_by(name, dtype, False, context.cpu_kernels)
     walk = Walk(context, expression, (*layout.shape[:last], node.row), order)
     return reduction.run(how, walk, Box(layout.size, node.row, 1))
 

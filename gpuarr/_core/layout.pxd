@@ -3,6 +3,7 @@ from .._kernels cimport view as views
 from .._kernels.view cimport Int, View
 
 cdef list _C_ORDERS
+cdef tuple _CONTIGUOUS
 
 @cython.final
 @cython.no_gc
@@ -21,14 +22,15 @@ cdef class Layout(View):
     cpdef Int end_byte(self) except? -1
     @cython.locals(size=Int, length=Int, layout=Layout)
     cpdef Layout part(self, tuple shape, tuple strides, Int offset)
+    @cython.locals(layout=Layout)
+    cpdef Layout packed(self)
+    cpdef bint is_in_c_order(self) except -1
 
 @cython.locals(previous=Int, stride=Int)
 cdef bint _never_grow(tuple strides) except -1
 cpdef tuple c_order(Py_ssize_t ndim)
 @cython.locals(layout=Layout)
 cpdef Layout dense(tuple shape, dtype, tuple order=*)
-@cython.locals(each=Layout, order=tuple)
-cpdef Layout result_layout(list operands, tuple shape, dtype)
 @cython.locals(each=Layout)
 cpdef tuple result_order(list operands, tuple shape)
 @cython.locals(sizes=list, axis=Py_ssize_t)

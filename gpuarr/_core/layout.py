@@ -21,6 +21,7 @@ _BYTE_LIMIT = 1 << 63
 """Kernels count in signed 64 bits. Views and recipes take no memory, so nothing else stops them."""
 
 
+_CONTIGUOUS: Shape = (1,)
 _C_ORDERS = [tuple(range(ndim)) for ndim in range(MAX_DIMENSIONS + 1)]
 
 
@@ -67,6 +68,20 @@ class Layout(View):
         layout.size, layout.nbytes = size, size * self.itemsize
         layout.is_fresh, layout._order, layout._hash = False, None, 0
         return layout
+
+    def packed(self) -> Layout:
+        """`dense` in C order, for the same shape and dtype."""
+        shape = self.shape
+        if len(shape) == 1 and self.size > 1:
+            strides = _CONTIGUOUS
+        else:
+            strides = views.dense_strides(shape, c_order(len(shape)))
+        layout = self.part(shape, strides, 0)
+        layout.is_fresh = True
+        return layout
+
+    def is_in_c_order(self) -> bool:
+        return len(self.shape) < 2 or self.memory_order() is c_order(len(self.shape))
 
     def __repr__(self) -> str:
         return f"Layout({self.shape}, {self.strides}, {self.offset}, {self.dtype})"
@@ -197,20 +212,10 @@ def dense_like(layout: Layout, dtype: DType | None = None) -> Layout:
     return dense(layout.shape, layout.dtype if dtype is None else dtype, layout.order)
 
 
-def result_layout(operands: list[Layout], shape: Shape, dtype: DType) -> Layout:
-    """The layout that NumPy gives the result of an elementwise operation."""
-    order = result_order(operands, shape)
-    for each in operands:
-        is_alike = each.is_fresh and each.dtype is dtype and each.shape == shape
-        if is_alike and each.memory_order() == order:
-            return each
-    return dense(shape, dtype, order)
-
-
 def result_order(operands: list[Layout], shape: Shape) -> Order:
     if len(shape) > 1:
         for each in operands:
-            if each.memory_order() is not c_order(len(each.shape)):
+            if not each.is_in_c_order():
                 return _agreed_order([broadcast(each, shape).strides for each in operands])
     return c_order(len(shape))
 

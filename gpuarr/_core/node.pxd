@@ -29,6 +29,7 @@ cdef class Node:
 @cython.final
 cdef class Leaves:
     cdef readonly Function load, scalar, cast
+    cdef readonly Layout single
     cdef readonly bint takes_floats
     cdef readonly object lowest, highest
 
@@ -42,6 +43,9 @@ cpdef list in_order(list roots)
 cpdef bint is_listed(Node node, list order) except -1
 @cython.locals(argument=Node)
 cpdef Node first_unlisted(Node node, list order)
+cdef Leaves _latest
+
+@cython.locals(leaves=Leaves)
 cpdef Leaves leaves_of(dtype)
 @cython.locals(leaves=Leaves)
 cpdef Node load(Block block, Layout layout)

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from .._kernels.formula import CAST, INDEX, LOAD, SCALAR, TABLE, Function, function
 from .._kernels.types import DType, as_argument
-from .layout import Layout
+from .layout import Layout, dense
 from .storage import Block
 
 Recipe: TypeAlias = "tuple[Node, Layout, Block | None]"
@@ -164,12 +164,14 @@ def recount(node: Node) -> int:
 class Leaves:
     """The functions of the inputs of one dtype, and how a number becomes one of them."""
 
-    __slots__ = ("cast", "highest", "load", "lowest", "scalar", "takes_floats")
+    __slots__ = ("cast", "highest", "load", "lowest", "scalar", "single", "takes_floats")
 
     def __init__(self, dtype: DType) -> None:
         self.load = function(LOAD, dtype)
         self.scalar = function(SCALAR, dtype)
         self.cast = function(CAST, dtype)
+        self.single = dense((), dtype)
+        """The layout of a 0-d array."""
         self.takes_floats = dtype.kind == "f"
         # Between these, a Python number is rounded only once it is packed for a launch.
         self.lowest: float = 1
@@ -180,11 +182,16 @@ class Leaves:
             self.lowest, self.highest = float(np.finfo(dtype).min), float(np.finfo(dtype).max)
 
 
-_leaves: dict[DType, Leaves] = {}
+_latest = Leaves(np.dtype(np.float64))
+_leaves: dict[DType, Leaves] = {_latest.load.dtype: _latest}
 
 
 def leaves_of(dtype: DType) -> Leaves:
-    return _leaves.get(dtype) or _leaves.setdefault(dtype, Leaves(dtype))
+    global _latest
+    leaves = _latest
+    if leaves.load.dtype is not dtype:
+        leaves = _latest = _leaves.get(dtype) or _leaves.setdefault(dtype, Leaves(dtype))
+    return leaves
 
 
 def load(block: Block, layout: Layout) -> Node:

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 Operand: TypeAlias = "Array | complex | np.generic"
 
+_MOST_RECENT = 8
 _WEAK = (int, float, complex)
 _NUMBERS = {bool, *_WEAK, *(np.dtype(code).type for code in "?bhilqBHILQefdFD")}
 
@@ -38,7 +39,7 @@ class Operation:
     of the arguments and of the result. `model` is NumPy's ufunc, if there is one.
     """
 
-    __slots__ = ("loops", "model", "name", "resolve")
+    __slots__ = ("loops", "model", "name", "recent", "resolve")
 
     def __init__(
         self, name: str, resolve: Callable[..., Sequence[DType]], model: np.ufunc | None = None
@@ -48,6 +49,8 @@ class Operation:
         self.model = model
         self.loops: dict[tuple[Any, ...], Loop] = {}
         """By the device, followed by what `resolve` is given."""
+        self.recent: list[Loop] = []
+        """Looking through these is faster than making a key."""
 
 
 @functools.cache
@@ -62,9 +65,12 @@ def operation_of(model: np.ufunc, dtype: DType | None, casting: str) -> Operatio
 class Loop:
     """An operation for operands of given dtypes, as in NumPy's sense of the word."""
 
-    __slots__ = ("arguments", "function")
+    __slots__ = ("arguments", "context", "function", "given", "result")
 
-    def __init__(self, operation: Operation, has_float64: bool, given: Sequence[Any]) -> None:
+    def __init__(self, operation: Operation, context: Context, given: tuple[Any, ...]) -> None:
+        self.context = context
+        self.given = given
+        has_float64 = context.capabilities.has_float64
         # A dtype compares equal to a Python type, as float64 does to `float`, so test for identity.
         kinds = [each if id(each) in map(id, _WEAK) else np.dtype(each) for each in given]
         *arguments, result = [
@@ -73,6 +79,7 @@ class Loop:
         ]
         self.arguments: tuple[Leaves, ...] = tuple([nodes.leaves_of(each) for each in arguments])
         self.function = function(operation.name, result)
+        self.result = nodes.leaves_of(result)
 
 
 def deferred(context: Context, node: Node, layout: Layout, access: int = WRITABLE) -> Array:
@@ -105,17 +112,24 @@ def record(operation: Operation, operands: tuple[Any, ...]) -> Array:
     for operand in operands:
         if isinstance(operand, ArrayBase):
             array = operand
-            context = context or array._storage.block.context
+            if context is None:
+                context = array._storage.block.context
             are_numbers = are_numbers and _number_in(array) is not None
         else:
             are_numbers = are_numbers and type(operand) in _NUMBERS
-    context = context or context_for(None)
+    if context is None:
+        context = context_for(None)
     if are_numbers:
         return _on_the_host(context, operation, operands)
-    layout: Layout
     with context.lock:
-        node, layout = express(context, operation, operands, None)
-        block = evaluation.defer(context, layout.nbytes, node, layout, None)
+        loop = _recent_loop(context, operation, operands)
+        if loop is None:
+            operands = tuple(_on_device(context, operands))
+            loop = _loop_for(context, operation, operands)
+        layout = _result_layout(loop, operands, None)
+        block = evaluation.defer(
+            context, layout.nbytes, _node(loop, operands, layout), layout, None
+        )
     return base.new_array(Storage(block), layout, WRITABLE if layout.shape else SCALAR)
 
 
@@ -130,7 +144,7 @@ def _on_the_host(context: Context, operation: Operation, operands: tuple[Any, ..
     """`cos(0.3)` is no array operation, so NumPy computes it. Later kernels take it as a scalar."""
     common_context(operands)
     values = [_number_in(each) if isinstance(each, ArrayBase) else each for each in operands]
-    loop = _loop_for(operation, (context, *map(type, values)))
+    loop = _loop_for(context, operation, tuple(values))
     assert operation.model is not None
     with np.errstate(all="ignore"):  # A device gives no warnings either.
         arguments = [loop.arguments[n].scalar.dtype.type(values[n]) for n in range(len(values))]
@@ -140,10 +154,44 @@ def _on_the_host(context: Context, operation: Operation, operands: tuple[Any, ..
     return base.new_array(array._storage, array._layout, SCALAR)
 
 
-def _loop_for(operation: Operation, key: tuple[Any, ...]) -> Loop:
+def _recent_loop(context: Context, operation: Operation, operands: tuple[Any, ...]) -> Loop | None:
+    for loop in operation.recent:
+        if loop.context is context and _are_of_kinds(context, operands, loop.given):
+            return loop
+    return None
+
+
+def _are_of_kinds(context: Context, operands: tuple[Any, ...], kinds: tuple[Any, ...]) -> bool:
+    if len(operands) != len(kinds):
+        return False
+    for number in range(len(operands)):
+        operand = operands[number]
+        if isinstance(operand, ArrayBase):
+            array = operand
+            if (
+                array._layout.dtype is not kinds[number]
+                or array._storage.block.context is not context
+            ):
+                return False
+        elif type(operand) is not kinds[number]:
+            return False
+    return True
+
+
+def _loop_for(context: Context, operation: Operation, operands: tuple[Any, ...]) -> Loop:
+    """For operands that are arrays or numbers."""
+    kinds = []
+    for operand in operands:
+        if isinstance(operand, ArrayBase):
+            array = operand
+            check_same_device(context, array._storage.block.context)
+        kinds.append(operand.dtype if isinstance(operand, ArrayBase) else type(operand))
+    key = (context, *kinds)
     loop = operation.loops.get(key)
     if loop is None:
-        loop = operation.loops[key] = Loop(operation, key[0].capabilities.has_float64, key[1:])
+        loop = operation.loops[key] = Loop(operation, context, tuple(kinds))
+    if loop not in operation.recent:
+        operation.recent = [loop, *operation.recent[: _MOST_RECENT - 1]]
     return loop
 
 
@@ -151,44 +199,72 @@ def express(
     context: Context, operation: Operation, operands: Sequence[Any], shape: Shape | None = None
 ) -> tuple[Node, Layout]:
     """The node for an operation, and the layout of its result. The lock is needed as for `read`."""
-    key: list[Any] = [context]
-    views: list[Layout] = []
+    given = tuple(operands)
+    loop = _recent_loop(context, operation, given)
+    if loop is None:
+        given = tuple(_on_device(context, given))
+        loop = _loop_for(context, operation, given)
+    layout = _result_layout(loop, given, shape)
+    return _node(loop, given, layout), layout
+
+
+def _result_layout(loop: Loop, operands: tuple[Any, ...], shape: Shape | None) -> Layout:
+    """Most operands have one shape or none, and are in C order. That case needs no list."""
+    model = None
     for operand in operands:
         if isinstance(operand, ArrayBase):
             array = operand
-            if array._storage.block.context is not context:
-                check_same_device(context, array._storage.block.context)
-            key.append(array._layout.dtype)
-            views.append(array._layout)
-        elif type(operand) in _NUMBERS:
-            key.append(type(operand))
-        else:
-            return express(context, operation, _on_device(context, operands), shape)
-    loop = _loop_for(operation, tuple(key))
-    layout = layouts.result_layout(views, _result_shape(views, shape), loop.function.dtype)
-
-    arguments: list[Node] = []
-    row = 0
-    for number in range(len(loop.arguments)):
-        operand, leaves = operands[number], loop.arguments[number]
-        if isinstance(operand, ArrayBase):
-            node = _operand_node(operand, layout, row)
-            row = row or node.row
-            arguments.append(nodes.cast(node, leaves.scalar.dtype))
-        else:
-            arguments.append(nodes.number(operand, leaves))
-    return nodes.new_node(loop.function, tuple(arguments)), layout
+            view = array._layout
+            if not view.shape:
+                continue
+            if (model is not None and view.shape != model.shape) or not view.is_in_c_order():
+                return _general_layout(loop, operands, shape)
+            if model is None or not model.is_fresh:
+                model = view
+    if model is None:
+        return _general_layout(loop, operands, shape) if shape else loop.result.single
+    if shape is not None and shape != model.shape:
+        return _general_layout(loop, operands, shape)
+    if model.dtype is not loop.function.dtype:
+        return layouts.dense(model.shape, loop.function.dtype, None)
+    return model if model.is_fresh else model.packed()
 
 
-def _result_shape(views: list[Layout], given: Shape | None) -> Shape:
-    shape: Shape | None = () if given is None else given
-    for view in views:
-        if shape is not None and view.shape is not shape:
-            shape = layouts.common_shape(shape, view.shape)
-    if given is not None and shape != given:
+def _general_layout(loop: Loop, operands: tuple[Any, ...], given: Shape | None) -> Layout:
+    views = [each._layout for each in operands if isinstance(each, ArrayBase)]
+    if given is None:
+        shape = layouts.broadcast_shapes([view.shape for view in views])
+    else:
+        shape = given
         for view in views:
-            layouts.broadcast(view, given)  # This raises.
-    return layouts.broadcast_shapes([view.shape for view in views]) if shape is None else shape
+            layouts.broadcast(view, given)  # This raises if it cannot.
+    return layouts.dense(shape, loop.function.dtype, layouts.result_order(views, shape))
+
+
+def _node(loop: Loop, operands: tuple[Any, ...], layout: Layout) -> Node:
+    first = _argument(operands[0], loop.arguments[0], layout, 0)
+    if len(operands) == 1:
+        return nodes.new_node(loop.function, (first,))
+    is_repeat = operands[1] is operands[0] and loop.arguments[1] is loop.arguments[0]
+    if is_repeat and isinstance(operands[0], ArrayBase):
+        second = first
+    else:
+        second = _argument(operands[1], loop.arguments[1], layout, first.row)
+    arguments, row = (first, second), max(first.row, second.row)
+    if len(operands) == 2:
+        return nodes.new_node(loop.function, arguments)
+    more = list(arguments)
+    for number in range(2, len(operands)):
+        last = _argument(operands[number], loop.arguments[number], layout, row)
+        more.append(last)
+        row = max(row, last.row)
+    return nodes.new_node(loop.function, tuple(more))
+
+
+def _argument(operand: Any, leaves: Leaves, layout: Layout, row: int) -> Node:
+    if isinstance(operand, ArrayBase):
+        return nodes.cast(_operand_node(operand, layout, row), leaves.scalar.dtype)
+    return nodes.number(operand, leaves)
 
 
 def _operand_node(array: ArrayBase, result: Layout, row: int) -> Node:

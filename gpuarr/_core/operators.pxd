@@ -1,11 +1,13 @@
 cimport cython
-from . cimport assignment, base, basic_index, host, inlining, operations, products
-from . cimport layout as layouts
+from .._runtime.ledger cimport Ledger
+from . cimport assignment, base, basic_index, evaluation, host, inlining, operations, products
+from . cimport node as nodes
 from . cimport write as writes
 from .base cimport ArrayBase
 from .layout cimport Layout
 from .node cimport Node
 from .operations cimport Operation
+from .storage cimport Storage
 
 cdef Operation _ADD, _SUBTRACT, _MULTIPLY, _DIVIDE
 
@@ -16,12 +18,12 @@ cdef class Operators(ArrayBase):
 cpdef bint is_operand(value) except -1
 cdef _binary(Operation operation, first, second)
 cdef _in_place(Operation operation, ArrayBase target, other)
-@cython.locals(node=Node, target=Layout)
+@cython.locals(node=Node, target=Layout, context=Ledger)
 cpdef store_result(Operation operation, tuple operands, ArrayBase out, casting)
 cdef _compare(Operation operation, ArrayBase array, other)
 cdef bint _repeats(ArrayBase array, other) except -1
 cpdef view_of(ArrayBase array, Layout layout)
-@cython.locals(layout=Layout)
+@cython.locals(layout=Layout, context=Ledger, node=Node)
 cdef _get_item(ArrayBase array, key)
 @cython.locals(layout=Layout, access=int)
 cdef _set_item(ArrayBase array, key, value)

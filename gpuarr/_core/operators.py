@@ -13,13 +13,14 @@ import numpy as np
 
 import gpuarr as ga
 
-from . import assignment, base, basic_index, host, inlining, operations, products
-from . import layout as layouts
+from . import assignment, base, basic_index, evaluation, host, inlining, operations, products
+from . import node as nodes
 from . import write as writes
 from .base import SCALAR, WRITABLE, ArrayBase
 from .layout import Layout
 from .node import Node
 from .operations import Operation
+from .storage import Storage
 
 if TYPE_CHECKING:
     from .array import Array
@@ -48,7 +49,8 @@ _INVERT, _SQUARE = map(_operation, (np.invert, np.square))
 
 def is_operand(value: object) -> bool:
     """Whether an operator takes it. Any other type gets its own turn."""
-    return isinstance(value, ArrayBase) or isinstance(value, _OPERAND_TYPES)  # noqa: SIM101
+    is_usual = isinstance(value, ArrayBase) or type(value) is float or type(value) is int
+    return is_usual or isinstance(value, _OPERAND_TYPES)
 
 
 def _binary(operation: Operation, first: Any, second: Any) -> Any:
@@ -108,7 +110,9 @@ def _get_item(array: ArrayBase, key: Any) -> Array:
     context = array._storage.block.context
     with context.lock:
         node = inlining.within(array._storage.block, layout, inlining.COPY)
-        return operations.deferred(context, node, layouts.dense((), layout.dtype, None), SCALAR)
+        single = nodes.leaves_of(layout.dtype).single
+        block = evaluation.defer(context, single.nbytes, node, single, None)
+    return base.new_array(Storage(block), single, SCALAR)
 
 
 def _set_item(array: ArrayBase, key: Any, value: Any) -> None:

@@ -1,16 +1,17 @@
 cimport cython
+from .._runtime.ledger cimport Ledger
 from .node cimport Node
 from .storage cimport Block
 
 cdef Py_ssize_t _FEW, _PRUNE_EVERY
 
-@cython.locals(pending=list, count=Py_ssize_t)
+@cython.locals(context=Ledger, pending=list, count=Py_ssize_t)
 cpdef bint register(Block block) except -1
 @cython.locals(found=list, source=Block)
-cpdef list possible_readers(context, tuple sources)
+cpdef list possible_readers(Ledger context, tuple sources)
 @cython.locals(node=Node)
 cpdef tuple inputs_of(Block block)
 @cython.locals(new=list, listed=list, block=Block, source=Block)
-cdef list _few_or_listed(context)
-@cython.locals(live=list, kept=list, block=Block)
+cdef list _few_or_listed(Ledger context)
+@cython.locals(live=list, block=Block)
 cdef list _pruned(list references)

@@ -96,12 +96,11 @@ def _add(readers: list[ref[Block]], block: Block) -> None:
 
 def _pruned(references: list[ref[Block]]) -> list[Block]:
     """Drop the recipes that have died or run, and return the others."""
-    live, kept = [], []
+    live: list[Block] = []
     for reference in references:
         block = reference()
         if block is not None and block.recipe is not None:
+            references[len(live)] = reference  # After an interrupt, it is merely there twice.
             live.append(block)
-            kept.append(reference)
-    if len(kept) < len(references):
-        references[:] = kept
+    del references[len(live) :]
     return live

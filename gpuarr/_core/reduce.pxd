@@ -1,4 +1,5 @@
 cimport cython
+from .._runtime.ledger cimport Ledger
 from .._kernels cimport reduction as kernels
 from .._kernels.fused cimport Walk
 from .._kernels.reduction cimport Box, Reduction
@@ -17,6 +18,6 @@ cpdef reduce(ArrayBase array, tuple axes, name, dtype, bint keepdims, bint finds
 cpdef Layout reduced_layout(Layout layout, tuple axes, dtype, bint keepdims)
 @cython.locals(size=Box, outer=list, reduced=list, inner=list, length=Int)
 cdef tuple _arrange(Layout layout, tuple axes)
-cdef bint _is_of_rows(context, Layout layout, tuple axes, Box size) except -1
+cdef bint _is_of_rows(Ledger context, Layout layout, tuple axes, Box size) except -1
 @cython.locals(block=Block, written=Node, stored=Layout)
-cdef Block _companion(context, Layout layout, Node node)
+cdef Block _companion(Ledger context, Layout layout, Node node)

@@ -38,9 +38,7 @@ def reduce(
     fused into it, so that the result does not depend on where fusion cut.
     """
     context, layout = array._storage.block.context, array._layout
-    how: Reduction = kernels.reduction_by(
-        name, dtype, finds_index, context.capabilities.cpu_kernels
-    )
+    how: Reduction = kernels.reduction_by(name, dtype, finds_index, context.cpu_kernels)
     result = reduced_layout(layout, axes, how.dtypes[-1], keepdims)
     size, order = _arrange(layout, axes)
     with context.lock:
@@ -68,6 +66,8 @@ def reduce(
 
 def reduced_layout(layout: Layout, axes: tuple[int, ...], dtype: DType, keepdims: bool) -> Layout:
     """The dense layout of a reduction's result, in the memory order of its operand."""
+    if len(axes) == len(layout.shape) and not keepdims:
+        return nodes.leaves_of(dtype).single
     kept = [d for d in range(len(layout.shape)) if keepdims or d not in axes]
     shape = tuple([1 if d in axes else layout.shape[d] for d in kept])
     order = tuple([kept.index(d) for d in layout.memory_order() if d in kept])
@@ -79,6 +79,8 @@ def _arrange(layout: Layout, axes: tuple[int, ...]) -> tuple[Box, tuple[int, ...
 
     Kept axes that lie inside all reduced ones in memory stay there; the others go outside.
     """
+    if len(axes) == len(layout.shape):
+        return Box(1, layout.size, 1), layout.memory_order()
     size = Box(1, 1, 1)
     outer: list[int] = []
     reduced: list[int] = []

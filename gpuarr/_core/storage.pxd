@@ -1,4 +1,5 @@
 cimport cython
+from .._runtime.ledger cimport Ledger
 from .._kernels.view cimport Int
 
 @cython.final
@@ -6,7 +7,8 @@ from .._kernels.view cimport Int
 @cython.freelist(32)
 cdef class Block:
     cdef object __weakref__
-    cdef public object context, buffer, host, host_parts, number, facts, owner, owners, carried
+    cdef public Ledger context
+    cdef public object buffer, host, host_parts, number, facts, owner, owners, carried
     cdef public tuple recipe
     cdef public list sharers, readers
     cdef public Int nbytes, version, uses

@@ -38,6 +38,8 @@ def run_ufunc(
     array: Array, ufunc: np.ufunc, method: str, inputs: Sequence[Any], options: _Options
 ) -> Any:
     """`array.__array_ufunc__`. NumPy also calls it for `numpy_array * x`."""
+    if len(inputs) == 1 and not options:
+        return _our_ufunc(ufunc, method)(array)
     outputs = options.get("out", ())
     if any(map(_overrides_ufuncs, (*inputs, *outputs))):
         return NotImplemented
@@ -138,6 +140,7 @@ def _counterpart(model: _Function) -> _Counterpart:
     return _Counterpart(function, name, positions, leading, lacking, defaults_to_float)
 
 
+@functools.cache
 @functools.cache
 def _our_ufunc(ufunc: np.ufunc, method: str) -> _Function:
     name = ufunc.__name__

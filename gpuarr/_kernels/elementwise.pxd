@@ -1,4 +1,5 @@
 cimport cython
+from .._runtime.ledger cimport Ledger
 from . cimport fused
 from . cimport geometry as geometries
 from .formula cimport Expression, Formula
@@ -10,14 +11,14 @@ cdef Int _CPU_TILE_AREA, _CPU_TRANSPOSE_SIDE, _GPU_STENCIL_ROWS, _WIDEST_LOAD, _
 
 @cython.locals(geometry=Geometry, plan=Plan, fields=list, groups=Int)
 cpdef bint store(
-    context, Expression expression, View destination, tuple order, list buffers, bint in_any_tier
+    Ledger context, Expression expression, View destination, tuple order, list buffers, bint in_any_tier
 ) except -1
 @cython.locals(formula=Formula, rank=Py_ssize_t, transposed=tuple)
-cpdef choose_skeleton(context, Expression expression, Geometry geometry, list buffers)
+cpdef choose_skeleton(Ledger context, Expression expression, Geometry geometry, list buffers)
 @cython.locals(inner=list, strides=list, axis=Py_ssize_t, n=Py_ssize_t)
 cdef tuple _expose_transposition(Geometry geometry)
 @cython.locals(
-    columns=Int, rows=Int, offsets=Int, inner=list, number=Py_ssize_t, view=View, is_flat=bint,
+    columns=Int, rows=Int, offsets=Int, inner=list, number=Py_ssize_t, view=View, is_flat=bint, stride=Int,
     bands=Int, items=Int, tile_rows=Int, tile_columns=Int, down=Int, across=Int, file=str,
 )
 cpdef Int add_fields(

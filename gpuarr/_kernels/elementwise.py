@@ -60,16 +60,16 @@ def choose_skeleton(
     """This also arranges the geometry's axes as the skeleton needs them."""
     formula, outputs, rank = expression.formula, len(buffers), len(geometry.sizes)
     transposed = _expose_transposition(geometry) if rank > 1 else ()
-    if context.capabilities.cpu_kernels:
+    if context.cpu_kernels:
         if rank == 1:
             geometry.insert_axis(0, 1, [0] * len(geometry.strides[0]))
         checks_first = formula.has_two_speeds and _is_among(buffers[0], expression.buffers)
         return _cpu_skeleton(outputs, checks_first)
-    if formula.cost >= _LONG_FORMULA:
-        return _gpu_skeleton(outputs)
+    if formula.cost >= _LONG_FORMULA or rank == 1:
+        return _GPU_SKELETON if outputs == 1 else _gpu_skeleton(outputs)
     if transposed:
         return _gpu_transposing_skeleton(outputs, transposed)
-    if formula.is_stencil and rank > 1:
+    if formula.is_stencil:
         return _gpu_stencil_skeleton(outputs)
     return _gpu_skeleton(outputs)
 
@@ -102,14 +102,14 @@ def add_fields(
     file, columns = skeleton.file, geometry.sizes[-1]
     if file == "elementwise/gpu.cl":
         offsets = destination.offset  # The kernel tests the low bits of all that may be wide.
-        inner = geometry.strides[-1]
+        inner, is_flat = geometry.strides[-1], len(geometry.sizes) == 1
         for number in range(len(expression.views)):
-            if inner[geometry.classes[number + 1]]:
-                view = expression.views[number]
-                offsets |= view.offset
+            view, stride = expression.views[number], inner[geometry.classes[number + 1]]
+            offsets |= view.offset if stride else 0
+        for stride in inner:
+            is_flat = is_flat and 0 <= stride <= 1
         fields.append(geometry.count)
         fields.append(offsets & 0xFF)
-        is_flat = len(geometry.sizes) == 1 and ANY not in geometry.steps()
         return _ceil_div(geometry.count, group_size * _per_item(expression.formula, is_flat))
     rows = geometry.sizes[-2]
     if file == "elementwise/gpu_stencil.cl":
@@ -195,3 +195,6 @@ def _gpu_transposing_skeleton(outputs: int, transposed: tuple[int, ...]) -> Skel
         return {"TILE_AREA": _GPU_TILE_AREA, "STAGED_LOADS(X)": listed}
 
     return Skeleton("elementwise/gpu_transpose.cl", "elementwise", ("stored",) * outputs, options)
+
+
+_GPU_SKELETON = _gpu_skeleton(1)

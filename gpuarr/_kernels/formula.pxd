@@ -9,7 +9,8 @@ cdef class Function:
 @cython.final
 cdef class Formula:
     cdef readonly tuple steps, outputs, dtypes, loads
-    cdef readonly object dtype, numbers
+    cdef readonly object dtype, numbers, pack_numbers
+    cdef public object latest_plan
     cdef readonly dict buffer_dtypes, plans
     cdef readonly int cost, widest, view_count
     cdef readonly bint has_folds, has_rows, is_stencil, has_two_speeds

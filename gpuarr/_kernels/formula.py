@@ -98,6 +98,7 @@ class Formula:
         self.view_count = 1 + max([step.view for step in steps] + [0])
         scalars = "".join([word_format(step.dtype) for step in steps if step.name == SCALAR])
         self.numbers = struct.Struct(f"<{self.view_count}q{scalars}")
+        self.pack_numbers = self.numbers.pack
         self.has_folds = any([step.name.startswith(FOLD) for step in steps])  # noqa: C419
         self.has_rows = any([step.name.startswith(ROW) for step in steps])  # noqa: C419
         self.is_stencil = self.has_folds or len(self.loads) > len(self.buffer_dtypes) + 1
@@ -107,6 +108,7 @@ class Formula:
         self.has_retries = is_all_ours and any([step.name in RETRIED for step in steps])  # noqa: C419
         """See `cl/fusion/two_speeds.cl`. A user's function must not be given a void value."""
         self.plans: dict[object, Any] = {}
+        self.latest_plan: Any = None
 
 
 _WITH_TWO_SPEEDS = {"sin", "cos", "tan", "special_j0", "special_j1", "special_y0", "special_y1"}

@@ -1,16 +1,24 @@
 cimport cython
+from .._runtime.ledger cimport Ledger
 from .formula cimport Expression, Formula
 from .geometry cimport Geometry
 from .view cimport Int, View
 
+cdef list _profiles
+
 @cython.final
 cdef class Plan:
-    cdef readonly object context, skeleton, access, kernel, work, build
+    cdef readonly Ledger context
+    cdef readonly object skeleton, access, kernel, pack_work, local_size, build
+    cdef readonly list classes, steps
+    cdef readonly Py_ssize_t rank
+    cdef public bint fits_int32
     cdef readonly Formula formula
     cdef readonly Int group_size, uses
     cdef readonly bint is_required, work_in_buffer, numbers_in_buffer
     cdef readonly double seconds_lost
 
+    cpdef bint suits(self, Ledger context, skeleton, Geometry geometry) except -1
     cpdef bint is_compiled(self, Expression expression, Int count) except -1
     @cython.locals(fields=list, arguments=list)
     cpdef launch(
@@ -20,13 +28,13 @@ cdef class Plan:
 
 @cython.locals(numbers=list, view=View)
 cdef numbers_of(Expression expression, Int offset)
-@cython.locals(steps=list, parts=list, plan=Plan)
-cpdef Plan plan_for(context, skeleton, Formula formula, Geometry geometry)
+@cython.locals(steps=list, parts=list, plan=Plan, latest=Plan)
+cpdef Plan plan_for(Ledger context, skeleton, Formula formula, Geometry geometry)
 
 @cython.final
 @cython.no_gc
 cdef class Walk:
-    cdef readonly object context
+    cdef readonly Ledger context
     cdef readonly Expression expression
     cdef readonly Geometry geometry
     cdef readonly tuple shape, order

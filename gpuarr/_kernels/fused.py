@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from .._runtime.context import Buffer, Context
     from .._runtime.programs import Kernel
 
+_profiles = profile.active
 _LARGE = 0.1
 """Arrays are large if interpreting them once takes this share of a build's time."""
 
@@ -33,16 +34,30 @@ class Plan:
         self.skeleton = skeleton
         self.formula = formula
         self.access = access
+        self.rank, self.classes, self.steps = access.rank, list(access.classes), list(access.steps)
+        self.fits_int32 = False
         self.kernel: Kernel | None = None
         self.group_size = 0
         self.work_in_buffer = self.numbers_in_buffer = False
-        self.work: struct.Struct | None = None
+        self.pack_work: Any = None
+        self.local_size = (0,)
         self.is_required = False
         """The interpreter cannot stand in for it."""
         self.uses = 0
         self.seconds_lost = 0.0
         """To the interpreter, by estimate."""
         self.build: background.Job | None = None
+
+    def suits(self, context: Context, skeleton: Skeleton, geometry: Geometry) -> bool:
+        """Whether `plan_for` would find this plan. Asking is faster than making its key."""
+        return (
+            self.context is context
+            and self.skeleton is skeleton
+            and self.rank == len(geometry.sizes)
+            and self.fits_int32 == geometry.fits_int32
+            and self.classes == geometry.classes
+            and geometry.has_steps(self.steps)
+        )
 
     def is_compiled(self, expression: Expression, count: int) -> bool:
         """Whether a launch on `count` elements gets the kernel. This may wait for its build."""
@@ -114,6 +129,7 @@ class Plan:
         kernel, self.group_size = variant.build(self.context)
         self.work_in_buffer = variant.work_in_buffer
         self.numbers_in_buffer = variant.numbers_in_buffer
+        self.local_size = (self.group_size,)
         self.kernel = kernel  # Last, since another thread may be looking.
 
     def launch(
@@ -133,9 +149,10 @@ class Plan:
         """
         fields = geometry.fields()
         fields.extend(more_fields)
-        if self.work is None:
-            self.work = struct.Struct(f"={len(fields)}{'q' if self.access[3] == 64 else 'i'}")
-        work = self.work.pack(*fields)
+        if self.pack_work is None:
+            letter = "q" if self.access.index_bits == 64 else "i"
+            self.pack_work = struct.Struct(f"={len(fields)}{letter}").pack
+        work = self.pack_work(*fields)
         numbers = numbers_of(expression, offset)
         arguments = [self.context.pass_in_buffer(work) if self.work_in_buffer else work]
         arguments.extend(operands)
@@ -145,9 +162,9 @@ class Plan:
         )
         kernel = self.kernel
         assert kernel is not None
-        if profile.active:
+        if _profiles:
             kernel = kernel.described(Description(expression, geometry, reducing))
-        kernel.launch((groups * self.group_size,), (self.group_size,), arguments)
+        kernel.launch((groups * self.group_size,), self.local_size, arguments)
 
 
 def numbers_of(expression: Expression, offset: int) -> Any:
@@ -156,10 +173,13 @@ def numbers_of(expression: Expression, offset: int) -> Any:
     for view in expression.views:
         numbers.append(view.offset)
     numbers.extend(expression.scalars)
-    return expression.formula.numbers.pack(*numbers)
+    return expression.formula.pack_numbers(*numbers)
 
 
 def plan_for(context: Context, skeleton: Skeleton, formula: Formula, geometry: Geometry) -> Plan:
+    latest = formula.latest_plan
+    if latest is not None and latest.suits(context, skeleton, geometry):
+        return latest  # type: ignore[no-any-return]
     rank, steps = len(geometry.sizes), geometry.steps()
     parts = [context, skeleton, rank, geometry.fits_int32]
     parts.extend(geometry.classes)
@@ -170,6 +190,8 @@ def plan_for(context: Context, skeleton: Skeleton, formula: Formula, geometry: G
         bits = 32 if geometry.fits_int32 and not context.capabilities.cpu_kernels else 64
         access = Access(rank, geometry.classes, steps, bits)
         plan = formula.plans[key] = Plan(context, skeleton, formula, access)
+        plan.fits_int32 = geometry.fits_int32
+    formula.latest_plan = plan
     return plan
 
 

@@ -11,15 +11,22 @@ cdef class Geometry:
 
     @cython.locals(ndim=Py_ssize_t, distinct=list, highest=Int, view=View, axis=Py_ssize_t, size=Int, each=tuple)
     cdef _walk(self, tuple shape, tuple order, View destination, list views)
+    @cython.locals(
+        first=Int, stride=Int, highest=Int, number=Py_ssize_t, distinct=list, classes=list, view=View
+    )
+    cdef _walk_line(self, Int size, View destination, list views)
     cdef _add_axis(self, Int size, list strides)
     @cython.locals(farthest=Int, reach=Int, size=Int, stride=Int, number=Py_ssize_t, axis=Py_ssize_t)
     cdef Int _reach(self) except -1
     cpdef insert_axis(self, Py_ssize_t place, size, list strides)
     @cython.locals(stride=Int)
     cpdef list steps(self)
+    @cython.locals(inner=list, number=Py_ssize_t, stride=Int, step=Int)
+    cpdef bint has_steps(self, list steps) except -1
     @cython.locals(fields=list, axis=Py_ssize_t)
     cpdef list fields(self)
 
+cdef Int _only_stride(View view, Int size) except? -1
 cpdef tuple aligned(tuple strides, Py_ssize_t ndim)
 @cython.locals(number=Py_ssize_t)
 cdef Py_ssize_t _number_among(list distinct, tuple strides) except -1

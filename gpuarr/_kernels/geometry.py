@@ -25,8 +25,11 @@ class Geometry:
         self, shape: tuple[int, ...], order: tuple[int, ...], destination: View, views: list[View]
     ) -> None:
         ndim = len(shape)
+        if ndim < 2:
+            self._walk_line(shape[0] if ndim else 1, destination, views)
+            return
         distinct = [aligned(destination.strides, ndim)]
-        self.classes = [0]
+        self.classes: list[int] = [0]
         """The class of each view. That of the destination is 0."""
         highest = destination.offset
         for view in views:
@@ -46,6 +49,23 @@ class Geometry:
         if self.count == 1:  # This counts as contiguous, so that it needs no kernel of its own.
             self._add_axis(1, [1] * len(distinct))
         self.fits_int32 = max(self.count, highest + self._reach()) < _INT32_LIMIT
+
+    def _walk_line(self, size: int, destination: View, views: list[View]) -> None:
+        """The same for one axis or none, which is what loops over rows and elements launch."""
+        first = _only_stride(destination, size)
+        distinct, classes = [first], [0]
+        highest = destination.offset + abs(first) * size
+        for view in views:
+            stride = _only_stride(view, size)
+            highest = max(highest, abs(view.offset) + abs(stride) * size)
+            number = 0
+            while number < len(distinct) and distinct[number] != stride:
+                number += 1
+            if number == len(distinct):
+                distinct.append(stride)
+            classes.append(number)
+        self.classes, self.sizes, self.strides = classes, [size], [distinct]
+        self.count, self.fits_int32 = size, max(size, highest) < _INT32_LIMIT
 
     def _add_axis(self, size: int, strides: list[int]) -> None:
         if self.sizes and _continues(self.strides[-1], strides, size):
@@ -74,6 +94,15 @@ class Geometry:
         """Each class's innermost stride, as far as a kernel is compiled for it."""
         return [stride if 0 <= stride <= 1 else ANY for stride in self.strides[-1]]
 
+    def has_steps(self, steps: list[int]) -> bool:
+        """`self.steps() == steps`, for as many classes."""
+        inner = self.strides[-1]
+        for number in range(len(steps)):
+            stride, step = inner[number], steps[number]
+            if step != (stride if 0 <= stride <= 1 else ANY):
+                return False
+        return True
+
     def fields(self) -> list[int]:
         """The members of the device's `Geometry`."""
         fields: list[int] = []
@@ -81,6 +110,10 @@ class Geometry:
             add_divisor(fields, self.sizes[axis])
             fields.extend(self.strides[axis])
         return fields
+
+
+def _only_stride(view: View, size: int) -> int:
+    return 1 if size == 1 else view.strides[0] if view.strides else 0
 
 
 def aligned(strides: tuple[int, ...], ndim: int) -> tuple[int, ...]:

@@ -16,7 +16,7 @@ cdef class Box:
 
 @cython.final
 cdef class Reduction:
-    cdef readonly object function, identity, skeleton, storing_skeleton
+    cdef readonly object function, identity, identity_bytes, skeleton, storing_skeleton
     cdef readonly bint finds_index, for_cpu
     cdef readonly tuple dtypes
     cdef readonly Int itemsize

@@ -53,6 +53,7 @@ class Reduction:
         self.finds_index = finds_index
         self.for_cpu = for_cpu
         self.identity = identity(function, dtype)
+        self.identity_bytes = self.identity.tobytes()
         self.dtypes = (dtype, np.dtype(np.int64)) if finds_index else (dtype,)
         self.itemsize = dtype.itemsize
         self.partials = loading(self.dtypes)
@@ -134,7 +135,7 @@ def _passes(
         if profile.active:
             written = count * (reduction.itemsize + 8 * reduction.finds_index)
             reducing = Reducing(reduction.function, bool(destinations), merges_parts, written)
-        operands = [reduction.identity, *results, *destinations]
+        operands = [reduction.identity_bytes, *results, *destinations]
         plan.launch(expression, geometry, fields, groups.count(), operands, offset, reducing)
         if size.reduced == 1:
             return results[-1]

@@ -17,7 +17,7 @@ from pathlib import Path
 
 SETTING = "GPUARR_COMPILED"
 _BY_PACKAGE = {
-    "_runtime": "drivers.direct events kernel memory",
+    "_runtime": "ledger drivers.direct events kernel memory",
     "_kernels": "view formula geometry fused elementwise reduction",
     "_core": """
         layout overlap storage node flatten views readers loops launching evaluation base allocator

@@ -5,6 +5,7 @@ from __future__ import annotations
 import atexit
 import collections
 import functools
+import os
 import threading
 import time
 import weakref
@@ -18,7 +19,8 @@ from numpy.typing import NDArray
 from . import fork, pinned, profile, settings, sources
 from .capabilities import Capabilities
 from .drivers import pyopencl_private
-from .errors import translate
+from .errors import DeviceLostError, translate
+from .ledger import Ledger
 from .memory import Memory
 from .owner import Buffer as Buffer
 from .programs import BinaryEdit, Kernel, build_kernel, is_on_disk
@@ -31,40 +33,38 @@ _QUEUE_DEPTH = 512
 _MAX_KERNELS = 4096
 """Beyond these, the oldest stay loaded only while a plan has them."""
 
+SENDER = "GPUARR_LAUNCH_THREAD"
+
 by_queue: weakref.WeakValueDictionary[int, Context] = weakref.WeakValueDictionary()
 """The open contexts, by the address of their queue."""
 
 
-class Context:
+def _wants_sender(device: Capabilities) -> bool:
+    """The thread takes a core while launches come fast, and every flush would wait for it."""
+    if settings.read(SENDER):
+        return settings.is_on(SENDER)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 1
+    return device.starts_without_flush and cores >= 4
+
+
+class Context(Ledger):
     """Everything runs on one in-order queue, so a freed buffer can be reused at once."""
 
     def __init__(
         self, handle: Any, capabilities: Capabilities, device: Any = None, queue: Any = None
     ) -> None:
+        super().__init__(capabilities.cpu_kernels)
         self.handle = handle
         self.capabilities = capabilities
         self.device = device
         """The public `Device` that this context belongs to."""
-        self.lock = threading.RLock()
-        self.pending: list[weakref.ref[Any]] = []
-        """The newest recipes, some of which have died or run; see `_core/readers.py`."""
-        self.listed: list[weakref.ref[Any]] = []
-        """The older ones, which the Blocks that they read know of."""
-        self.pending_limit = 0
-        """With more entries than this in both, the dead ones are dropped."""
-        self.direct: Any = None
-        """Launches and reads without pyopencl, if the core is compiled."""
-        self.small_readers: list[weakref.ref[Any]] = []
-        """Recipes that are much smaller than a Block that they read."""
-        self.exposed: dict[int, weakref.ref[Any]] = {}
-        """The storages whose buffers outside code holds, by the buffer's address."""
         if fork.is_cut_off:
             fork.cut_off(self)
             return
         try:
             self.cl_context = cl.Context([handle]) if queue is None else queue.context
             # A reference of our own outlives a `with` block of the user's queue object.
-            self.queue = (
+            self._queue = (
                 cl.CommandQueue(self.cl_context)
                 if queue is None
                 else cl.CommandQueue.from_int_ptr(queue.int_ptr)
@@ -75,14 +75,37 @@ class Context:
         self.memory = Memory(self)
         self.allocate, self.check_size = self.memory.allocate, self.memory.check_size
         self._kernels: dict[tuple[str, str], Kernel] = {}
-        self._needs_flush = not capabilities.starts_without_flush
+        self.needs_flush = not capabilities.starts_without_flush
         self.until_checkpoint = _QUEUE_DEPTH
-        self.direct = pyopencl_private.direct_queue(self.queue)
+        self.direct = pyopencl_private.direct_queue(self.queue, self._lost)
+        if self.direct is not None and queue is None:
+            self.direct.may_send = _wants_sender(capabilities)
         self._writes: collections.deque[Any] = collections.deque(maxlen=4 * _QUEUE_DEPTH)
         """The events of `pass_in_buffer`. Each keeps its bytes, and waits when it is dropped."""
         by_queue[self.queue.int_ptr] = self
         if settings.is_on(settings.CHECKING):
             atexit.register(self.finish)  # The simulator runs a kernel only when it is waited for.
+
+    @property
+    def queue(self) -> Any:
+        """The driver's queue, with every launch so far in it."""
+        if self.direct is not None:
+            self.direct.catch_up()
+        return self._queue
+
+    def shared_queue(self) -> Any:
+        """The queue, for outside code. From now on, a launch is in it when its call returns."""
+        with self.lock:
+            if self.direct is not None:
+                self.direct.may_send = False
+            return self.queue
+
+    def _lost(self, status: int) -> Exception:
+        return DeviceLostError(
+            f"{self.capabilities.name} refused a kernel that it had run before, with error "
+            f"{status}, and later work was dropped. Restart the process. With {SENDER}=0, such a "
+            "launch raises at its own line, and no array is lost."
+        )
 
     def translate(self, error: Exception) -> Exception:
         return translate(error, self.capabilities.name)
@@ -144,7 +167,7 @@ class Context:
 
     def download(self, host: NDArray[Any], buffer: Buffer, offset: int = 0) -> None:
         """Fill a C-contiguous array from byte `offset` of `buffer`, and wait."""
-        self._transfer(buffer, offset, host, to_device=False)
+        self._transfer(buffer, offset, host, False)
 
     def _transfer(self, buffer: Buffer, offset: int, host: NDArray[Any], to_device: bool) -> None:
         if not host.size:
@@ -159,6 +182,7 @@ class Context:
                 start = time.perf_counter()
             if self._should_stage(host):
                 with self.lock:
+                    _ = self.queue  # The slots have their own reference to it.
                     flat = host.reshape(-1).view(np.uint8)
                     self._staging.transfer(buffer, offset, flat, to_device=to_device)
             elif to_device:
@@ -206,7 +230,7 @@ class Context:
 
     def flush(self) -> None:
         """Start everything enqueued so far."""
-        if self._needs_flush:
+        if self.needs_flush:
             try:
                 self.queue.flush()
             except cl.Error as error:
@@ -222,7 +246,7 @@ class Context:
         return event
 
     def finish(self) -> None:
-        if self._needs_flush:  # These drivers report a kernel that failed only through an event.
+        if self.needs_flush:  # These drivers report a kernel that failed only through an event.
             self.wait(self.mark())
         try:
             self._drain()

@@ -66,7 +66,7 @@ class Device:
     @property
     def queue(self) -> Any:
         """The `pyopencl.CommandQueue` on which all of the device's work runs."""
-        return self._context.queue
+        return self._context.shared_queue()
 
     def memory(self) -> MemoryUse:
         """A record of bytes: `used` by arrays, `pooled` for reuse, and the `peak` and `limit` of

@@ -70,4 +70,4 @@ def size_of(buffer: Buffer) -> int:
 
 @_translated
 def make_array(context: Context, buffer: Buffer, shape: tuple[int, ...], **view: Any) -> Any:
-    return pyopencl.array.Array(context.queue, shape, data=buffer, **view)
+    return pyopencl.array.Array(context.shared_queue(), shape, data=buffer, **view)

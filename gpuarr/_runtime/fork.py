@@ -21,7 +21,16 @@ _ADVICE = (
     "or fork before gpuarr is first used."
 )
 _CALLS_THE_DRIVER = (
-    *("handle", "cl_context", "queue", "stopwatch", "kernel", "has_kernel", "allocate_pinned"),
+    *(
+        "handle",
+        "cl_context",
+        "queue",
+        "shared_queue",
+        "stopwatch",
+        "kernel",
+        "has_kernel",
+        "allocate_pinned",
+    ),
     *("pass_in_buffer", "upload", "download", "flush", "mark", "finish", "wait", "is_done"),
 )
 """The members of `Context` that call the driver, and so must raise in a forked child."""
@@ -93,7 +102,7 @@ def cut_off(context: Any) -> None:
 
     Unpickling an array must still work: a pool hangs if a worker fails to read its task.
     """
-    leak(vars(context).copy())
+    leak([vars(context).copy(), context.direct])
     leak([reference() for reference in context.exposed.values()])
     if hasattr(context, "memory"):  # A pooled buffer only goes back to its pool when it dies.
         leak(context.memory.unpooled_buffers())

@@ -17,6 +17,7 @@ from .records import Grid
 Describe = Callable[[Sequence[object]], tuple[str, int]]
 """Given a launch's arguments, its label in a profile and the bytes that it moves."""
 
+_profiles = profile.active
 _BY_VALUE = np.dtype("V1")  # Tells pyopencl to pass an argument's bytes as they are.
 
 
@@ -29,6 +30,7 @@ class Kernel:
         self._context = context
         self._handle = handle
         self._address = 0
+        """Known once it has run."""
         self._describe: Describe | None = None
         self.name = name
 
@@ -64,17 +66,9 @@ class Kernel:
         arguments: Sequence[object],
     ) -> None:
         """Enqueue the kernel without waiting for it."""
-        context = self._context
-        with context.lock:
-            context.until_checkpoint -= 1
-            if context.until_checkpoint <= 0:
-                context.checkpoint()
-            direct = context.direct
-            if direct is not None and not profile.active:
-                self._address = self._address or self._handle.int_ptr
-                if direct.launch(self._address, global_size, local_size, arguments):
-                    return
-            self._launch_through_pyopencl((global_size, local_size), arguments)
+        with self._context.lock:
+            if not _launch_directly(self, global_size, local_size, arguments):
+                self._launch_through_pyopencl((global_size, local_size), arguments)
 
     def _launch_through_pyopencl(self, grid: Grid, arguments: Sequence[object]) -> None:
         context = self._context
@@ -102,6 +96,25 @@ class Kernel:
         device = self._context.capabilities.name
         seconds = self._context.stopwatch.run(self._handle, grid, arguments)
         profile.record("launch", self.name, nbytes, seconds, label=label, grid=grid, device=device)
+
+
+def _launch_directly(
+    kernel: Kernel,
+    global_size: tuple[int, ...],
+    local_size: tuple[int, ...] | None,
+    arguments: Sequence[object],
+) -> bool:
+    context, address = kernel._context, kernel._address
+    context.until_checkpoint -= 1
+    if context.until_checkpoint <= 0:
+        context.checkpoint()
+    if context.direct is None or _profiles:
+        return False
+    has_run, address = bool(address), address or kernel._handle.int_ptr
+    if not context.direct.launch(kernel, address, has_run, global_size, local_size, arguments):
+        return False
+    kernel._address = address
+    return True
 
 
 fork.leak_in_child(Kernel, "_handle")

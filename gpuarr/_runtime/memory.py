@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import weakref
 from typing import Any
 
@@ -10,7 +11,7 @@ from pyopencl.tools import ImmediateAllocator, MemoryPool
 
 from . import budget, host_memory, settings
 from .budget import MemoryUse
-from .errors import OutOfMemoryError
+from .errors import DeviceLostError, OutOfMemoryError
 from .figures import byte_count
 from .owner import Buffer, Owner
 
@@ -25,6 +26,14 @@ _EXHAUSTED = {-4, -5, -6}
 
 class _Unpooled(cl.Buffer):
     """Unlike its base, it can be referred to weakly."""
+
+    direct: Any = None
+
+    def __del__(self) -> None:
+        """The driver keeps a buffer for the launches that it has been told of, and no others."""
+        if self.direct is not None:
+            with contextlib.suppress(DeviceLostError):
+                self.direct.catch_up()
 
 
 class _NoRoomError(Exception):
@@ -197,6 +206,7 @@ class Memory:
         buffer = _Unpooled(queue.context, cl.mem_flags.READ_WRITE, size)
         # As the immediate allocator does, make the driver find the memory now.
         cl.enqueue_migrate_mem_objects(queue, [buffer], cl.mem_migration_flags.CONTENT_UNDEFINED)
+        buffer.direct = self._context.direct
         self._unpooled[buffer] = size
         return buffer
 

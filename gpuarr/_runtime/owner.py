@@ -23,10 +23,11 @@ class Owner(Protocol):
     capabilities: Capabilities
     lock: threading.RLock
     cl_context: Any
-    queue: Any
     direct: Any
     until_checkpoint: int
 
+    @property
+    def queue(self) -> Any: ...
     @property
     def memory(self) -> _Pool: ...
     @property

@@ -13,6 +13,7 @@ from ..._core import dtypes
 from ..._core.access import with_access
 from ..._core.array import SCALAR, Array
 from ..._core.operations import as_arrays
+from ..._core.products import as_reduction
 from ..._kernels.types import DType, value_dtype
 from ..data_types.casting import astype
 from ..manipulation.orders import in_order
@@ -30,6 +31,8 @@ def dot(a: Any, b: Any, out: Array | None = None) -> Array:
     """The sum of products over the last axis of `a` and the second to last of `b`."""
     if type(a) is not Array or type(b) is not Array:
         a, b = as_arrays(a, b)
+    if out is None and (product := as_reduction(a, b)) is not None:
+        return product
     if out is not None:
         check_has_dtype(out, common_dtype([a, b]), "dot")
     if not a.ndim or not b.ndim:

@@ -32,7 +32,7 @@ def as_output(out: object) -> Array | None:
 
 def deliver(result: Array, out: object) -> Array:
     """Return `result`, or `out` after writing the result to it."""
-    target = as_output(out)
+    target = None if out is None else as_output(out)
     if target is None:
         return result
     if target.shape != result.shape:

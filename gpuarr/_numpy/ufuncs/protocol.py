@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, Protocol, TypeAlias
 
 from ..._core.array import Array
@@ -13,7 +13,7 @@ Rewrite: TypeAlias = Callable[[Operation, Sequence[Any]], tuple[Operation, Seque
 """Replaces a call by the one that gives NumPy's answer, or raises as NumPy does."""
 
 
-class Elementwise(Protocol):
+class Elementwise(Hashable, Protocol):
     __name__: str
     nin: int
     identity: Any

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+import functools
 import math
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
-from numpy.lib.array_utils import normalize_axis_tuple
+from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 from numpy.typing import DTypeLike
 
 from ..._core import dtypes
 from ..._core.access import context_of, layout_of, with_access
 from ..._core.array import SCALAR, WRITABLE, Array
 from ..._core.host import as_numpy
-from ..._core.layout import broadcast
+from ..._core.layout import broadcast, c_order
 from ..._core.node import constant
 from ..._core.operations import as_arrays, deferred
 from ..._core.reduce import reduce, reduced_layout
@@ -25,6 +26,9 @@ from ..manipulation.joining import concat
 from ..manipulation.shapes import along, broadcast_to
 from .product import product_in_order
 from .protocol import Elementwise
+
+if TYPE_CHECKING:
+    from ..._runtime.context import Context
 
 Axis: TypeAlias = int | tuple[int, ...] | None
 Axes: TypeAlias = tuple[int, ...]
@@ -47,6 +51,10 @@ def reduce_by(
     """`ufunc.reduce`, in the dtype that NumPy picks."""
     axes = reduced_axes(array, axis)
     context = context_of(array)
+    if dtype is None and initial is None and where is True and array.size:
+        plain = _plain_dtype(ufunc, array.dtype, context)
+        if plain is not None:  # The usual call, which a loop may make at every turn.
+            return reduce(array, axes, ufunc.__name__, plain, keepdims)
     asked = None if dtype is None else dtypes.requested(dtype, context)
     target = dtypes.chosen(None, ufunc._reduced_dtype(array.dtype, asked), context)
     if asked is not None:
@@ -66,9 +74,21 @@ def reduce_by(
     return result.astype(target, copy=False)
 
 
+@functools.lru_cache(maxsize=1024)
+def _plain_dtype(ufunc: Elementwise, given: DType, context: Context) -> DType | None:
+    """The dtype of a reduction without options, if that is one tree with no cast after it."""
+    target = dtypes.chosen(None, ufunc._reduced_dtype(given, None), context)
+    if ufunc.identity is None:
+        return target if ufunc.__name__ in _SELECTING else None
+    is_float_product = ufunc.__name__ == "multiply" and target.kind in "fc"
+    return None if is_float_product or value_dtype(target) != target else target
+
+
 def reduced_axes(array: Array, axis: Axis) -> Axes:
     if axis is None or (not array.ndim and axis in (0, -1)):
-        return tuple(range(array.ndim))
+        return c_order(array.ndim)
+    if type(axis) is int:
+        return (normalize_axis_index(axis, array.ndim),)
     return tuple(sorted(normalize_axis_tuple(axis, array.ndim)))
 
 

@@ -12,7 +12,7 @@ import functools
 import importlib.util
 import sys
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from types import ModuleType
 from typing import Any
 
@@ -114,7 +114,7 @@ def entry_point(name: str) -> Any:
     return None
 
 
-def direct_queue(queue: Any) -> Any:
+def direct_queue(queue: Any, lost: Callable[[int], Exception]) -> Any:
     """What launches straight into the driver, or None if pyopencl must do that."""
     try:
         from . import direct
@@ -123,8 +123,8 @@ def direct_queue(queue: Any) -> Any:
     functions = [entry_point(name) for name in direct.ENTRY_POINTS]
     if None in functions:
         return None
-    addresses = [ctypes.cast(each, ctypes.c_void_p).value or 0 for each in functions]
-    return direct.Queue(queue.int_ptr, *addresses)
+    set_argument, enqueue, read = (ctypes.cast(f, ctypes.c_void_p).value or 0 for f in functions)
+    return direct.Queue(queue.int_ptr, set_argument, enqueue, read, lost)
 
 
 def make_binary(program: Any) -> None:
