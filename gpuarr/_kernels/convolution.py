@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import watchdog
-from .types import DType, ceil_div, code
+from .types import DType, ceil_div, code, lane_type
 
 if TYPE_CHECKING:
     from .._runtime.context import Buffer, Context
@@ -23,8 +23,6 @@ _CPU_REGISTERS = 8
 _GROUPS_PER_UNIT = 8
 _MOST_WATCHED_TAPS = 32 * _CHUNK
 """For one group, on a device that limits how long a kernel or a loop may run."""
-_LANE_TYPES = {"u8": "uchar", "u16": "ushort", "u32": "uint", "u64": "ulong"}
-_LANE_TYPES |= {"f32": "float", "f64": "double"}
 
 
 class Vector(NamedTuple):
@@ -77,9 +75,8 @@ def _kernel(context: Context, dtype: DType) -> tuple[Kernel, int, int]:
     family = "cpu" if device.cpu_kernels else "gpu"
     files = [f"math/dtypes/{code(dtype)}.cl", f"convolution/{family}.cl"]
     if device.cpu_kernels:
-        lane_type = _LANE_TYPES.get(code(dtype), "")
-        lanes = min(16, device.vector_bytes // dtype.itemsize) if lane_type else 1
-        defines |= {"LANE_TYPE": lane_type, "LANES": lanes, "BATCH": lanes * _CPU_REGISTERS}
+        lanes = min(16, device.vector_bytes // dtype.itemsize or 1) if lane_type(dtype) else 1
+        defines |= {"LANE_TYPE": lane_type(dtype), "LANES": lanes, "BATCH": lanes * _CPU_REGISTERS}
         kernel = context.kernel("sliding_products", files, defines | {"TILE": _CPU_TILE})
         return kernel.described(describe), 1, _CPU_TILE
 

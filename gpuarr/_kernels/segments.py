@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .types import DType, ceil_div, code
+from .types import DType, ceil_div, code, lane_type
 
 if TYPE_CHECKING:
     from .._runtime.context import Buffer, Context
@@ -97,6 +97,9 @@ def _kernel(context: Context, function: str, dtype: DType, in_order: bool) -> tu
         "COMBINE": f"{function}_{code(dtype)}",
         "IN_ORDER": in_order,
         "LANES": _CPU_LANES,
+        "IS_PACKED_SUM": function == "add" and dtype.kind in "fiu",
+        "LANE_TYPE": lane_type(dtype),
+        "MASK_TYPE": lane_type(np.dtype(f"u{min(8, dtype.itemsize)}")).removeprefix("u"),
     }
     while True:  # A kernel that needs many registers may allow only a smaller group.
         kernel = context.kernel("reduce_segments", files, defines | {"GROUP_SIZE": group_size})

@@ -46,3 +46,10 @@ def word(itemsize: int, count: int = 1) -> str:
     lane = min(itemsize, 4)
     lanes = itemsize * count // lane
     return {1: "uchar", 2: "ushort", 4: "uint"}[lane] + (str(lanes) if lanes > 1 else "")
+
+
+def lane_type(dtype: DType) -> str:
+    """The OpenCL type to make vectors of, if there is one. Only unsigned overflow is defined."""
+    if dtype.kind in "iu":
+        return {1: "uchar", 2: "ushort", 4: "uint", 8: "ulong"}[dtype.itemsize]
+    return {"f32": "float", "f64": "double"}.get(code(dtype), "")

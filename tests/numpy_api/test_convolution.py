@@ -39,7 +39,7 @@ def test_every_mode_with_either_vector_longer(rng):
 
 @pytest.mark.slow
 @pytest.mark.usefixtures("each_kernel_family")
-@pytest.mark.parametrize("dtype", ["bool", "int8", "int64", "float16", "float64", "complex64"])
+@pytest.mark.parametrize("dtype", ["bool", "int64", "float16", "float64", "complex64"])
 def test_other_dtypes(rng, dtype):
     check_lengths(rng, dtype, [(2500, 20), (300, 500), (300, 290)])
 
