@@ -17,7 +17,7 @@ PAGE = Path(__file__).with_name("api.md")
 # Each public function is listed under the module that defines it.
 SECTIONS = {
     "Creation": "arrays ranges index_arrays windows",
-    "Dtypes and inspection": "casting inspection memory helpers",
+    "Dtypes and inspection": "casting inspection memory requirements helpers",
     "Shapes and views": "shapes rearranging padding diagonals",
     "Joining, splitting and editing": "blocks editing bits joining",
     "Elementwise": "elementwise comparison",

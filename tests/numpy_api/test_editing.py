@@ -12,6 +12,7 @@ def numbers(xp, count=6):
     return xp.asarray(np.arange(count, dtype=np.float32))
 
 
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")  # Newer NumPy warns of resizing.
 @pytest.mark.parametrize("order", "CF")
 @pytest.mark.parametrize("shape", [(3, 2), (2, 2), (3, 3)])
 def test_resize_in_place(order, shape):
@@ -79,6 +80,7 @@ def test_ufunc_keywords_without_an_output():
     assert float(alias) == 3
 
 
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
 @pytest.mark.parametrize(
     ("error", "call"),
     [
@@ -92,6 +94,8 @@ def test_ufunc_keywords_without_an_output():
         (ValueError, lambda xp, x: xp.insert(x, [0, 1], [1, 2, 3])),
         (ValueError, lambda xp, x: xp.resize(x, -1)),
         (ValueError, lambda xp, x: x[1:].resize(9)),
+        (ValueError, lambda xp, x: xp.asarray_chkfinite(x + np.inf)),
+        (ValueError, lambda xp, x: xp.require(x, None, "CF")),
         (ValueError, lambda xp, x: xp.trim_zeros(x, "x")),
         (ValueError, lambda xp, x: xp.block([x, [x]])),
         (ValueError, lambda xp, x: xp.block([[x], [x[1:]]])),

@@ -38,6 +38,7 @@ from .rearranging import (
     tile,
     unravel_index,
 )
+from .requirements import asarray_chkfinite, isfortran, require
 from .shapes import (
     broadcast_arrays,
     broadcast_shapes,

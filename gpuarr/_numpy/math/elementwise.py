@@ -11,10 +11,12 @@ from typing import Any
 
 import numpy as np
 
-from ..._core.access import layout_of, view_of, with_access
+from ..._core import dtypes
+from ..._core.access import context_of, layout_of, view_of, with_access
 from ..._core.array import READ_ONLY, Array
 from ..._core.layout import complex_part, named_order
-from ..._core.operations import Operation, as_array, as_operands
+from ..._core.operations import Operation, apply, as_array, as_operands
+from ..._kernels.types import value_dtype
 from ..creation.arrays import zeros_like
 from ..data_types.casting import copy
 from ..indexing.selection import where
@@ -264,3 +266,17 @@ def sinc(x: Any) -> Array:
     """`sin(pi * x) / (pi * x)`, and 1 at 0."""
     angles: Array = math.pi * as_array(x)
     return where(angles == 0, 1, sin(angles) / angles)
+
+
+_I0 = Operation("special_i0", lambda given: (given, given))
+
+
+def i0(x: Any) -> Array:
+    """The modified Bessel function of the first kind and of order 0."""
+    array = as_array(x)
+    if array.dtype.kind == "c":
+        raise TypeError("i0 not supported for complex values")
+    dtype = dtypes.chosen(
+        None, array.dtype if array.dtype.kind == "f" else float, context_of(array)
+    )
+    return apply(_I0, array.astype(value_dtype(dtype), copy=False)).astype(dtype, copy=False)

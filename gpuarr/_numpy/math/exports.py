@@ -62,6 +62,7 @@ from .elementwise import (
     greater_equal,
     heaviside,
     hypot,
+    i0,
     imag,
     invert,
     isfinite,

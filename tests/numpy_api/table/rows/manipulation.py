@@ -173,4 +173,14 @@ ROWS = [
         lambda f, x: f(x(3, 4), (1, 2), lambda v, w, axis, k: v[: w[0]].fill(axis + k["c"]), c=1),
         dtypes=("float32", "uint8"),
     ),
+    Row(
+        "require",
+        lambda f, x: f(x(3, 4), requirements=["F", "writeable"]),
+        lambda f, x: f(x(3, 4), "complex64", "CA"),
+        lambda f, x: f(x(3, 4).diagonal(), None, "W"),
+        lambda f, x: f(x(3, 4)[1:], None, "O"),
+        lambda f, x: f(x(3, 4)),
+        dtypes=("float32",),
+    ),
+    Row("asarray_chkfinite isfortran", lambda f, x: f(x(3, 4))),
 ]

@@ -61,4 +61,5 @@ ROWS = [
         lambda f, x: f(x(3, 4) * 3, axis=0),
         lambda f, x: f(x(2, 3, 4), 1.5, 1, period=1),
     ),
+    Row("i0", lambda f, x: f(x(3, 4))),
 ]
