@@ -2,6 +2,7 @@
 
 import typing as _typing
 
+from ._numpy.left_out import absence as _absence
 from ._numpy.namespaces import public_names as _public_names
 from ._numpy.random.submodule_exports import *
 
@@ -15,7 +16,7 @@ else:
             from numpy.random import SeedSequence
 
             return SeedSequence
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        raise _absence("random", name)
 
     def __dir__() -> list[str]:
         return [*globals(), "SeedSequence"]

@@ -63,7 +63,13 @@ LEFT_OUT = (
         "Use NumPy's, and move the values with `asarray`, `asnumpy` or `with x.host()`.",
     ),
     Group(
-        "core test",
+        "random.BitGenerator random.MT19937 random.PCG64 random.PCG64DXSM random.Philox "
+        "random.SFC64 random.bit_generator random.mtrand",
+        "Every generator draws from one kind of stream, whose numbers can be made in any order.",
+        "Pass the seed itself to `default_rng` or `RandomState`.",
+    ),
+    Group(
+        "core random.test test",
         "This is about NumPy's own insides.",
         "Import it from NumPy. `gpuarr selftest` tests a device.",
     ),

@@ -266,6 +266,8 @@ def test_the_module_has_only_deliberate_names():
     assert public(gpuarr.random.Generator) <= public(np.random.Generator)
     assert public(gpuarr.random.RandomState) == public(np.random.RandomState)
     assert gpuarr.random.SeedSequence is np.random.SeedSequence
+    with pytest.raises(AttributeError, match="Pass the seed itself"):
+        gpuarr.random.PCG64(0)
 
 
 def test_numpys_random_is_not_loaded_by_the_import():
