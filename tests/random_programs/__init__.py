@@ -6,4 +6,5 @@ are only looked at, each with the error that it may have.
 
     PYTHONPATH=tests python -m random_programs 17            # Print program 17, and run it.
     PYTHONPATH=tests python -m random_programs 17 --shrink   # Only the lines that make it fail.
+    PYTHONPATH=tests python -m random_programs 0:300 --build switch   # Changing tier as they go.
 """

@@ -2,7 +2,8 @@
 
 import argparse
 
-from .comparison import KINDS, differences, listing, shrunk
+from .comparison import KINDS, listing, shrunk
+from .modes import MODES, differences_in
 from .programs import program_of
 
 
@@ -12,10 +13,12 @@ def main():
     parser.add_argument("--shrink", action="store_true", help="drop the lines that do not matter")
     parser.add_argument("--brief", action="store_true", help="print only the lines that differ")
     parser.add_argument("--ignore", action="append", choices=KINDS, default=[])
+    parser.add_argument("--build", choices=MODES, default="auto", help="the tier")
     options = parser.parse_args()
 
     def faults(program):
-        return [each for each in differences(program) if each.kind not in options.ignore]
+        found = differences_in(options.build, program)
+        return [each for each in found if each.kind not in options.ignore]
 
     failed = []
     for text in options.seeds:
