@@ -51,7 +51,9 @@ def preview(
     )
 
     mode = tiers.mode(device)
-    if plan.kernel is not None or (mode != tiers.NEVER and variant.is_stored(context)):
+    if mode == tiers.NEVER and not plan.is_required:
+        tier = f"The interpreter would run it, as {tiers.SETTING} asks."
+    elif plan.kernel is not None or variant.is_stored(context):
         tier = "Its kernel is compiled."
     elif mode == tiers.NOW or (mode == tiers.AUTO and not interpreter.is_common(formula)):
         tier = "Its kernel would be compiled first."

@@ -1,4 +1,4 @@
-"""Forks, and the end of a process."""
+"""Forks, Ctrl-C, and the end of a process."""
 
 import json
 import os
@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 from processes import run_python
+
+import gpuarr as ga
 
 
 @pytest.fixture(scope="module")
@@ -80,3 +82,25 @@ def test_exit_with_work_pending_is_clean(tmp_path, ending, status):
     script = run_python("-c", BUSY + ending, TMPDIR=tmp_path, POCL_CACHE_DIR="")
     assert (script.returncode, script.stderr) == (status, "")
     assert not list(tmp_path.glob("gpuarr*"))
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs fork and signals")
+@pytest.mark.parametrize(
+    "event", ["exit", *(pytest.param(each, marks=pytest.mark.slow) for each in ("fork", "Ctrl-C"))]
+)
+def test_during_a_build_in_the_background(event, tmp_path):
+    if ga.current_device()._capabilities.needs_short_kernels:
+        pytest.skip("the device compiles every formula at once")
+    path = Path(__file__).with_name("mid_build.py")
+    script = run_python(path, event, tmp_path, GPUARR_BUILD="auto")
+    assert (script.returncode, script.stderr) == (0, "")
+    # An exit waits for the build that is under way, and drops the one that is queued.
+    assert script.stdout.split() == ["built"] * (1 if event == "exit" else 2)
+    assert len(list(tmp_path.iterdir())) == len(script.stdout.split())
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(os.name != "posix", reason="needs timers that send signals")
+def test_real_interrupts_leave_every_array_whole():
+    script = run_python(Path(__file__).with_name("interrupted.py"))
+    assert (script.returncode, script.stderr, script.stdout) == (0, "", "300\n")
