@@ -7,7 +7,11 @@ INLINE NUM FN(subtract)(NUM x, NUM y) { return (NUM)((WRAPPING)x - (WRAPPING)y);
 INLINE NUM FN(multiply)(NUM x, NUM y) { return (NUM)((WRAPPING)x * (WRAPPING)y); }
 INLINE NUM FN(square)(NUM x) { return FN(multiply)(x, x); }
 INLINE NUM FN(negative)(NUM x) { return FN(subtract)(0, x); }
+#ifdef GPUARR_SIMULATED  // LLVM turns the conditional into an intrinsic that Oclgrind lacks.
+INLINE NUM FN(absolute)(NUM x) { return (NUM)abs(x); }
+#else
 INLINE NUM FN(absolute)(NUM x) { return x < 0 ? FN(negative)(x) : x; }
+#endif
 INLINE NUM FN(sign)(NUM x) { return (x > 0) - (x < 0); }
 
 INLINE int FN(is_minus_one)(NUM x) { return (x < 0) & (x == (NUM)-1); }

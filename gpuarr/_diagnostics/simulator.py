@@ -18,6 +18,7 @@ _BUILD_OPTIONS = (
     "-fdebug-compilation-dir=/",  # Keeps the paths in messages absolute.
     # Inlining a function with a restrict pointer leaves a call that Oclgrind cannot run.
     *("-fno-inline", "-Drestrict=", "-D__restrict=", "-D__restrict__="),
+    "-DGPUARR_SIMULATED",
 )
 _OPTIONS = (
     "--data-races",

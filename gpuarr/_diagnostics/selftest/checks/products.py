@@ -44,12 +44,12 @@ def long_sums(trial: Trial) -> None:
 
 def vectors(trial: Trial) -> None:
     rows, columns = (131, 1, 77), (1, 131, 77)
-    _multiply(trial, trial.sizes(rows, columns, (1, 1, 16_411), large=(4099, 1, 1027)))
-    _multiply(trial, trial.sizes((132, 1, 76), (1, 132, 76), large=(1, 1028, 4100)))
+    _multiply_both_ways(trial, trial.sizes(rows, columns, (1, 1, 16_411), large=(4099, 1, 1027)))
+    _multiply_both_ways(trial, trial.sizes((132, 1, 76), (1, 132, 76), large=(1, 1028, 4100)))
 
 
 def small_matrices(trial: Trial) -> None:
-    _multiply(trial, trial.sizes((1, 1, 1), (9, 5, 19, 7), large=(30_011, 3, 3, 3)))
+    _multiply_both_ways(trial, trial.sizes((1, 1, 1), (9, 5, 19, 7), large=(30_011, 3, 3, 3)))
 
 
 def other_dtypes(trial: Trial) -> None:
@@ -97,6 +97,16 @@ def _multiply(
         a, b = trial.whole((*stack, m, k), dtype), trial.whole((*stack, k, n), dtype)
         result = ga.matmul(a, b, precision=precision)
         trial.same(f"{precision} product of {a.dtype} {shape}", result, _product(a, b))
+
+
+def _multiply_both_ways(trial: Trial, shapes: Iterable[tuple[int, ...]]) -> None:
+    """`@` does a small product, or one with a vector, as a reduction. `gemm` never does."""
+    for shape in shapes:
+        *stack, m, n, k = shape
+        a, b = trial.whole((*stack, m, k)), trial.whole((*stack, k, n))
+        expected = _product(a, b)
+        trial.same(f"product {shape}", ga.asarray(a) @ ga.asarray(b), expected)
+        trial.same(f"gemm {shape}", ga.gemm(a, b), expected)
 
 
 def _product(a: Values, b: Values) -> Values:
