@@ -7,9 +7,6 @@
 // It finishes the rows from that of its first cut up to, but without, that of its second. What it
 // holds of that last row is its *carry*, which `sparse_join` adds to the row's result afterwards.
 #pragma once
-#include "math/types.cl"
-
-#define UNROLL _Pragma("unroll")
 
 typedef INDEX index_t;
 

@@ -11,7 +11,6 @@
 #define TOTALS GROUP_SIZE
 #define GRAND_TOTALS (GROUP_SIZE / RUN)
 #define SHORT_RANGE (3 * RUN)
-#define FOLD (GROUP_SIZE < 16 ? GROUP_SIZE : 16)
 
 INLINE value_t add_range(value_t sum, __local const value_t *terms, int begin, int end) {
     for (int i = begin; i < end; i++) sum = plus(sum, terms[i]);
@@ -84,14 +83,7 @@ void sparse_vector(PRODUCT_PARAMETERS DOTS_PARAMETER) {
     }
 
 #if WITH_DOT
-    barrier(CLK_LOCAL_MEM_FENCE);
-    terms[item] = dot;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    if (item < FOLD) {
-        UNROLL for (int i = FOLD; i < GROUP_SIZE; i += FOLD) dot = plus(dot, terms[item + i]);
-        terms[item] = dot;
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
-    if (item == 0) dots[tile] = add_range(ZERO, terms, 0, FOLD);
+    dot = group_total(dot, terms);
+    if (item == 0) dots[tile] = dot;
 #endif
 }

@@ -17,9 +17,10 @@ from ..._core.access import block_of, context_of, layout_of
 from ..._core.array import Array
 from ..._core.layout import Layout, dense
 from ..._core.lookup import counting, search
-from ..._core.operations import holding, uninitialised
+from ..._core.operations import uninitialised
 from ..._core.write import resident, writing
-from ..._kernels import sparse as kernels
+from ..._kernels.sparse import products as kernels
+from ..._kernels.sparse.gradients import Terms
 from ..._kernels.types import DType
 from ..._numpy.creation.arrays import ones, zeros
 from ..._numpy.indexing.index_arrays import Index, Picked
@@ -28,6 +29,7 @@ from ..._numpy.sorting.sort import argsort, lexsort
 
 if TYPE_CHECKING:
     from ..._core.storage import Block
+    from ..._runtime.context import Buffer
 
 Extent: TypeAlias = tuple[int, int]
 
@@ -103,14 +105,12 @@ class Compressed:
             kernels.multiply(self._matrix(data), _operand(x), math.prod(shape[1:]), y)
         return result
 
-    def times_and_dot(self, data: Array, x: Array) -> tuple[Array, Array]:
+    def times_and_dot(self, data: Array, x: Array) -> tuple[Buffer, Terms]:
         """`y = times(data, x)` for a square matrix that has entries, and `vdot(x, y)`."""
         context = context_of(x)
-        result = uninitialised(context, dense(x.shape, x.dtype))
-        data, x = _in_c_order(data), _in_c_order(x)
-        with writing(result) as y:
-            terms, count = kernels.multiply_and_dot(self._matrix(data), _operand(x), y)
-        return result, holding(context, terms, dense((count,), x.dtype)).sum()
+        with context.lock:
+            matrix, y = self._matrix(_in_c_order(data)), context.allocate(x.nbytes)
+            return y, Terms(*kernels.multiply_and_dot(matrix, _operand(_in_c_order(x)), y))
 
     def _matrix(self, data: Array) -> kernels.Matrix:
         indptr, minor = resident(self.indptr), resident(self.minor)

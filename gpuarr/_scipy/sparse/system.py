@@ -1,4 +1,9 @@
-"""What the solvers share: their checked arguments, and when they wait for the device."""
+"""What the solvers share: their checked arguments, and when they wait for the device.
+
+The decision to stop is made on the device, and from then on a step leaves the solution as it is.
+The host can therefore run several steps before it asks, and still return the iterate at which
+SciPy would have stopped.
+"""
 
 from __future__ import annotations
 
@@ -15,6 +20,7 @@ from ..._numpy.creation.arrays import asarray, zeros_like
 from ..._numpy.linalg.norms import sum_of_squares
 from .base import Sparse, entries_of
 from .operators import LinearOperator, MatrixOperator, aslinearoperator
+from .patterns import Compressed
 
 _LONGEST_BATCH = 16
 _SHARE_OF_IDLE_STEPS = 16
@@ -123,15 +129,11 @@ class System:
         # A user's function may return the same array each time. The copy shares its memory.
         return operator.matvec(x).astype(self.dtype, casting="same_kind")
 
-    def multiply_and_dot(self, x: Array) -> tuple[Array, Array]:
-        """`y = A @ x` and `vdot(x, y)`. The kernel of a sparse product gives both."""
+    def sparse_rows(self) -> tuple[Compressed, Array] | None:
+        """Those of `A`, if it is a sparse matrix that has entries."""
         matrix = self._operator.A if type(self._operator) is MatrixOperator else None
         entries = entries_of(matrix) if isinstance(matrix, Sparse) and matrix.nnz else None
-        if entries is None:
-            y = self.multiply(x)
-            return y, inner(x, y)
-        rows, data = entries.rows()
-        return rows.times_and_dot(data, x)
+        return None if entries is None else entries.rows()
 
     def batch(self, done: int) -> int:
         """After that many steps, how many may follow before the next wait.

@@ -10,6 +10,8 @@ from processes import python_output
 
 import gpuarr as ga
 
+pytestmark = pytest.mark.slow
+
 EXAMPLE = Path(__file__).parents[3] / "docs" / "examples" / "poisson.py"
 
 
@@ -21,7 +23,6 @@ def test_it_gives_scipys_result(capsys):
     assert "not converged" not in capsys.readouterr().out
 
 
-@pytest.mark.slow
 def test_its_command_line():
     assert python_output(EXAMPLE, "numpy", 8, 2).startswith("The solver has not converged in 2")
     assert python_output(EXAMPLE, "gpuarr", 8).startswith("The peak is 0.")

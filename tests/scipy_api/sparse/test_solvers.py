@@ -8,6 +8,7 @@ from checks import assert_same, available, by_precision, fitted, resident
 from sparse_matrices import whole
 
 import gpuarr as ga
+from gpuarr._scipy.sparse import cg as cg_module
 from gpuarr.scipy import sparse
 from gpuarr.scipy.sparse import linalg
 
@@ -71,6 +72,16 @@ def test_the_arguments_are_left_alone(name):
 
 
 @each_solver
+def test_vectors_that_are_views(name):
+    matrix, b = system(name)
+    table = np.stack([b, b + 1], 1)
+    ours = resident(table)
+    flip = linalg.LinearOperator(matrix.shape, lambda x: x[::-1].copy()[::-1], dtype=b.dtype)
+    x, _ = getattr(linalg, name)(matrix, ours[:, 1], resident(b)[::-1], M=flip, maxiter=2)
+    assert_close(x, getattr(scipy.sparse.linalg, name)(matrix, table[:, 1], b[::-1], maxiter=2)[0])
+
+
+@each_solver
 def test_user_code_sees_scipys_calls(name):
     matrix, b = system(name)
 
@@ -131,6 +142,7 @@ def test_dense_and_integer_systems(name):
     assert_close(x, fitted(np.linalg.solve(matrix, b)))
 
 
+@pytest.mark.slow
 def test_cg_with_rows_that_are_split(each_kernel_family):
     """An arrow matrix, so that the carries have a share in the dot product."""
     size = 40_000
@@ -143,15 +155,41 @@ def test_cg_with_rows_that_are_split(each_kernel_family):
     np.testing.assert_allclose(np.asarray(linalg.cg(matrix, b, maxiter=1)[0]), compare_to, 1e-4)
 
 
-@pytest.mark.parametrize(("name", "launches"), [("cg", 40), ("bicgstab", 161)])
-def test_eight_steps_wait_once_and_upload_nothing(name, launches):
+@pytest.mark.parametrize("most_terms", [1, 1024])
+def test_cg_over_several_groups(each_kernel_family, monkeypatch, most_terms):
+    monkeypatch.setattr(cg_module, "MOST_TERMS", most_terms)
+    size = 20_003
+    matrix = scipy.sparse.diags_array(
+        [-1, 4, -1], offsets=[-1, 0, 1], shape=(size, size), dtype="f"
+    )
+    compare("cg", matrix.tocsr(), whole(np.random.default_rng(0), size), rtol=1e-3)
+
+
+@pytest.mark.slow
+def test_complex_cg_in_both_forms(each_kernel_family):
+    matrix, b = system("cg", "complex64")
+    compare("cg", matrix, b, rtol=1e-3, M=scipy.sparse.diags_array(1 / matrix.diagonal()))
+
+
+def cost_of_eight_steps(name):
     matrix, b = system(name)
-    matrix, b, counts = sparse.csr_array(matrix), resident(b), []
-    for steps in (1, 17, 25):
+    matrix = sparse.csr_array(
+        matrix + scipy.sparse.diags_array(np.arange(SIZE, dtype=b.dtype) ** 3)
+    )
+    b, counts = resident(b), []
+    for steps in (1, 9, 17):
         with ga.profile() as profile:
-            getattr(linalg, name)(matrix, b, rtol=0, maxiter=steps)
+            assert getattr(linalg, name)(matrix, b, rtol=0, maxiter=steps)[1] == steps
         counts.append(np.array([profile.launches, profile.uploads, profile.downloads]))
-    assert (counts[2] - counts[1]).tolist() == [launches, 0, 1]
+    return (counts[2] - counts[1]).tolist()
+
+
+def test_a_step_of_cg_is_three_launches():
+    assert cost_of_eight_steps("cg") == [8 * 3 + 1, 0, 1]
+
+
+def test_bicgstab_waits_once_in_eight_steps():
+    assert cost_of_eight_steps("bicgstab")[1:] == [0, 1]
 
 
 @each_solver

@@ -21,13 +21,20 @@ def complex_products(trial: Trial) -> None:
 
 
 def conjugate_gradients(trial: Trial) -> None:
-    """One step, whose length comes from the dot product that the product's kernel takes along."""
+    """The first step, whose length comes from a dot product in the product's kernel."""
     for size in trial.sizes(601, large=100_003):
         matrix, rows, columns, data = _uneven(trial, size, np.float32)
         b = trial.whole(size).astype(float)
         curvature = np.sum(b[rows] * data * b[columns])
         x = sparse.linalg.cg(matrix, b.astype(np.float32), maxiter=1)[0]
         trial.near(f"a step of cg with {size} rows", x, b * (b @ b) / curvature, 4)
+    for size in trial.sizes(1201, large=3_000_003):
+        # With three distinct eigenvalues, three steps reach the solution.
+        diagonal, b = np.arange(size, dtype=np.float32) % 3 + 1, trial.normal(size)
+        matrix = sparse.csr_array((diagonal, np.arange(size), np.arange(size + 1)))
+        x, info = sparse.linalg.cg(matrix, b, rtol=1e-3, maxiter=5)
+        trial.same(f"the status of cg with {size} rows", info, 0)
+        trial.near(f"cg with {size} rows", x, b / diagonal, 32)
 
 
 def _products(trial: Trial, dtype: DTypeLike, trailing_shapes: list[tuple[int, ...]]) -> None:

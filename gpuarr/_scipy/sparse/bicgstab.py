@@ -1,9 +1,4 @@
-"""The solvers with short recurrences: conjugate gradients, and BiCGSTAB.
-
-Their scalars stay on the device, and so does the decision to stop: from then on a step leaves the
-solution as it is. The host can therefore run several steps before it asks, and still return the
-iterate at which SciPy would have stopped.
-"""
+"""Stabilised biconjugate gradients. The reason to stop is worked out on the device."""
 
 from __future__ import annotations
 
@@ -18,50 +13,7 @@ from ..._numpy.creation.arrays import full
 from ..._numpy.indexing.selection import where
 from .system import System, inner, squared_norm
 
-Callback = Callable[[Array], object]
-
 _CONVERGED, _RUNNING, _RHO_BREAKDOWN, _OMEGA_BREAKDOWN = 0, 1, -10, -11
-
-
-def cg(
-    A: Any,
-    b: Any,
-    x0: Any = None,
-    *,
-    rtol: float = 1e-5,
-    atol: float = 0.0,
-    maxiter: int | None = None,
-    M: Any = None,
-    callback: Callback | None = None,
-) -> tuple[Array, int]:
-    """Solve `A @ x = b` by conjugate gradients, for a Hermitian positive definite `A`.
-
-    Returns `x`, and 0 if the residual fell below `max(rtol * norm(b), atol)`, or else `maxiter`.
-    `M` approximates the inverse of `A`. `callback(x)` follows each step.
-    """
-    system = System("cg", A, b, M, rtol, atol, maxiter, callback)
-    x, r = system.start(x0)
-    if not system.b_norm:
-        return system.b.copy(), 0
-    limit, residual = system.squared_tolerance, squared_norm(r)
-    p, last_rho, next_wait = r, residual, 0
-    for step in range(system.maxiter):
-        if step >= next_wait or step == system.maxiter - 1:
-            if residual.item() < limit:
-                return x, 0
-            next_wait = step + system.batch(step)
-        z = system.precondition(r)
-        rho = inner(r, z) if system.is_preconditioned else residual
-        p = z + (rho / last_rho) * p if step else z.copy()
-        evaluate(p, x)  # The last step's change to x reads the old p too.
-        q, curvature = system.multiply_and_dot(p)
-        alpha, is_done = rho / curvature, residual < limit
-        x = where(is_done, x, x + alpha * p)
-        r[...] = where(is_done, r, r - alpha * q)  # The reduction's kernel stores it.
-        residual, last_rho = squared_norm(r), rho
-        if callback is not None:
-            callback(x)
-    return x, system.maxiter
 
 
 def bicgstab(
@@ -73,7 +25,7 @@ def bicgstab(
     atol: float = 0.0,
     maxiter: int | None = None,
     M: Any = None,
-    callback: Callback | None = None,
+    callback: Callable[[Array], object] | None = None,
 ) -> tuple[Array, int]:
     """As `cg`, for any square `A`, by stabilised biconjugate gradients.
 

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from . import watchdog
-from .types import DType, ceil_div
-from .variant import with_largest_group
+from .. import watchdog
+from ..types import DType, ceil_div
+from .programs import build, launch, spelled, value_defines
 
 if TYPE_CHECKING:
-    from .._runtime.context import Buffer, Context
-    from .._runtime.programs import Kernel
+    from ..._runtime.context import Buffer, Context
+    from ..._runtime.programs import Kernel
 
 _CPU_TILE, _CPU_SLACK = 1 << 14, 1 << 11
 _GPU_RUN, _GPU_WIDE_RUN = 7, 5
@@ -24,11 +24,6 @@ _GPU_MATRIX_TILE = 1 << 10
 _CPU_LANES, _GPU_LANES = 1024, 64
 _CARRIES_PER_LANE = 32
 _REQUEST = struct.Struct("5q")
-_SCALARS = {
-    "i": {1: "char", 2: "short", 4: "int", 8: "long"},
-    "f": {4: "float", 8: "double"},
-    "c": {8: "float2", 16: "double2"},
-}
 
 
 class Tiles(NamedTuple):
@@ -62,7 +57,7 @@ class Structure:
         cuts = context.allocate(found.nbytes)
         numbers = map(np.int64, (self.rows, total, size - slack, slack))
         kernel, group_size = _cut_kernel(context, self.index)
-        _launch(kernel, group_size, ceil_div(total + 1, group_size), *numbers, indptr, cuts)
+        launch(kernel, group_size, ceil_div(total + 1, group_size), *numbers, indptr, cuts)
         context.download(found, cuts)
 
         inside = np.flatnonzero(found[:, 2])
@@ -115,7 +110,7 @@ def _by_vector(matrix: Matrix, x: Operand, y: Buffer, with_dot: bool) -> tuple[B
     dots = [context.allocate(tiles.total * x.dtype.itemsize)] if with_dot else []
     request = _REQUEST.pack(0, 1, 1, data.offset, x.offset)
     buffers = tiles.cuts, indptr, indices, data.buffer, x.buffer, y, carries, *dots
-    _launch(kernel, group_size, tiles.total, request, *buffers)
+    launch(kernel, group_size, tiles.total, request, *buffers)
     _join(structure, tiles, x.dtype, 1, carries, y)
     return buffers[-1], tiles.total
 
@@ -136,7 +131,7 @@ def _by_matrix(matrix: Matrix, x: Operand, columns: int, y: Buffer) -> None:
     cost = size * lanes * (watchdog.multiply_add_cost(x.dtype) + watchdog.access_cost(x.dtype, 1))
     step = watchdog.groups_at_once(device, groups, cost)
     if step == groups:
-        _launch(kernel, group_size, groups, request, *buffers)
+        launch(kernel, group_size, groups, request, *buffers)
     else:
         slices = range(0, groups, step)
         watchdog.launch_in_slices(
@@ -154,11 +149,7 @@ def _join(
     lanes = min(_power_of_two_above(ceil_div(tiles.most_carries, _CARRIES_PER_LANE)), group_size)
     groups = ceil_div(tiles.split_count * columns * lanes, group_size)
     numbers = np.int64(tiles.split_count), np.int64(columns), np.int32(lanes)
-    _launch(kernel, group_size, groups, *numbers, tiles.split_rows, carries, y)
-
-
-def _launch(kernel: Kernel, group_size: int, groups: int, *arguments: object) -> None:
-    kernel.launch((groups * group_size,), (group_size,), arguments)
+    launch(kernel, group_size, groups, *numbers, tiles.split_rows, carries, y)
 
 
 def _power_of_two_above(number: int) -> int:
@@ -169,46 +160,16 @@ def _run(dtype: DType) -> int:
     return _GPU_WIDE_RUN if dtype.itemsize > 8 else _GPU_RUN
 
 
-def _spelled(dtype: DType) -> str:
-    if dtype.kind in "bu":
-        return "u" + _SCALARS["i"][dtype.itemsize]
-    return _SCALARS[dtype.kind][dtype.itemsize]
-
-
 @functools.lru_cache(maxsize=64)
 def _cut_kernel(context: Context, index: DType) -> tuple[Kernel, int]:
-    return _built(context, "cut", "cut", {"INDEX": _spelled(index)})
+    return build(context, "cut", "cut", {"INDEX": spelled(index)})
 
 
 @functools.lru_cache(maxsize=256)
 def _kernel(
     context: Context, name: str, index: DType, entry: DType, value: DType, with_dot: bool
 ) -> tuple[Kernel, int]:
-    if value.kind in "fc":
-        part = np.finfo(value).dtype
-    else:
-        value = value if value.kind == "b" else np.dtype(f"u{value.itemsize}")
-        part = np.promote_types(value, np.uint32)
-    defines = {
-        "INDEX": _spelled(index),
-        "ENTRY": _spelled(entry),
-        "VALUE": _spelled(value),
-        "PART": _spelled(part),
-        "IS_BOOL": value.kind == "b",
-        "IS_COMPLEX": value.kind == "c",
-        "HAS_COMPLEX_ENTRIES": entry.kind == "c",
-        "WITH_DOT": with_dot,
-        "RUN": _run(value),
-    }
+    options = {"INDEX": spelled(index), "WITH_DOT": with_dot, "RUN": _run(value)}
     form = "cpu" if context.capabilities.cpu_kernels else "gpu"
-    return _built(context, name, name if name == "join" else f"{name}_{form}", defines)
-
-
-def _built(
-    context: Context, name: str, file: str, defines: dict[str, object]
-) -> tuple[Kernel, int]:
-    files = [f"sparse/{file}.cl"]
-    return with_largest_group(
-        context,
-        lambda size: context.kernel(f"sparse_{name}", files, {**defines, "GROUP_SIZE": size}),
-    )
+    file = name if name == "join" else f"{name}_{form}"
+    return build(context, name, file, {**value_defines(entry, value), **options})

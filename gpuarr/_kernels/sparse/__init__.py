@@ -1,0 +1,1 @@
+"""Launches the kernels in `cl/sparse`."""
