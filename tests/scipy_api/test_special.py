@@ -2,6 +2,7 @@
 
 import inspect
 import itertools
+import pickle
 
 import numpy as np
 import pytest
@@ -54,7 +55,7 @@ def test_special_points(dtype):
         if name not in ODD_AT_ZERO:
             is_right &= (want != 0) | (np.signbit(got) == np.signbit(want))
         wrong += [(name, *operands(name)[:, k], got[k], want[k]) for k in np.flatnonzero(~is_right)]
-    assert wrong == []
+    assert not wrong, "\n".join(map(str, wrong))
 
 
 @pytest.mark.parametrize("dtype", [DTYPES[0], pytest.param(DTYPES[1], marks=pytest.mark.slow)])
@@ -91,6 +92,10 @@ def test_they_fuse_broadcast_and_take_options(rng):
 def test_numbers_and_lists_are_computed_on_the_device():
     assert_close(special.expit(np.float32(1)), scipy.special.expit(np.float32(1)))
     assert_close(special.expit([0.0, 1.0]), scipy.special.expit([0.0, 1.0]))
+
+
+def test_they_can_be_sent_to_another_process():
+    assert pickle.loads(pickle.dumps(special.psi)) is special.digamma
 
 
 def test_only_a_formula_that_calls_one_carries_their_code():

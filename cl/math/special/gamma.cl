@@ -79,7 +79,7 @@ INLINE NUM FN(special_gammaln)(NUM x) {
     NUM near = FN(log_factorial)(is_small ? x : size - 1) - (is_small ? logarithm : 0);
     NUM rest = FN(stirling_rest)(size) + LITERAL(0.4189385332046727417803);  // log(2 pi / e) / 2
     NUM far = MAD(size - LITERAL(0.5), logarithm - 1, rest);
-    NUM direct = size < STIRLING_START ? near + 0 : far;  // Adding 0 turns -0 into 0.
+    NUM direct = size == 1 ? 0 : size < STIRLING_START ? near : far;  // `near` would be -0.
     NUM sine = FN(small_sine_over_pi)(x - FN(rint)(x));
     NUM reflected = sine == 0 ? REAL_INFINITY : -FN(log)(FN(fabs)(x * sine)) - direct;
     return size == REAL_INFINITY ? x : (x > 0) | is_small ? direct : reflected;

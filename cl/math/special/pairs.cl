@@ -85,5 +85,5 @@ INLINE PAIR FN(pair_log)(PAIR x) {
 // factor e^x, for a factor near 1. An x that has overflowed into NaN counts as far below zero.
 INLINE NUM FN(times_exp)(NUM factor, PAIR x) {
     NUM power = FN(exp)(x.high), result = power * MAD(factor, x.low, factor);
-    return x.high > 1000 ? factor * power : x.high > -1000 ? result : 0 * FN(copysign)(1, factor);
+    return x.high > 1000 ? factor * power : x.high > -1000 ? result : FN(copysign)(0, factor);
 }

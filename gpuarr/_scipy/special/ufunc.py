@@ -27,6 +27,11 @@ class SpecialFunction(Ufunc):
         loops = (_SINGLE, _DOUBLE) if prefers_float32 else (_DOUBLE, _SINGLE)
         super().__init__(cast(np.ufunc, _Loops(name, nin, loops)), _always_on_the_device)
         self.__doc__ = f"scipy.special.{name} on the device."
+        self.__module__ = "gpuarr.scipy.special"
+
+    def __reduce__(self) -> str:
+        """Pickled by its public name."""
+        return self.__name__
 
     def reduce(self, *arguments: Any, **options: Any) -> NoReturn:
         raise lacking_option(f"special.{self.__name__}", "the method reduce")
