@@ -55,17 +55,15 @@ INLINE NUM FN(stirling_series)(NUM x) {
 INLINE FRACTION FN(digamma_fraction)(NUM x) {
     NUM top, sum;
     BY_PRECISION(
-        FIRST(0x1.2a5e8cp-11f) TERM(0x1.204aacp-5f) TERM(0x1.b89decp-2f) TERM(0x1.a0f7c6p0f)
-        TERM(0x1.09657p1f) TERM(0x1.5e4b18p-1f) END_OF_TOP FIRST(0x1.93c5aap-14f)
-        TERM(0x1.39c712p-7f) TERM(0x1.5dfb7ap-3f) TERM(0x1.dcaccp-1f) TERM(0x1.c4e8d2p0f)
-        TERM(0x1p0f),
-        FIRST(0x1.a0028484ab5fap-27) TERM(0x1.c65772375e043p-19) TERM(0x1.d8b061a7d1d43p-13)
-        TERM(0x1.809fbfa9ba3a8p-8) TERM(0x1.2a6428f030581p-4) TERM(0x1.e350ec7116df3p-2)
-        TERM(0x1.a42ba04934aefp0) TERM(0x1.7c8fcc23fd189p1) TERM(0x1.3f5721a2739f6p1)
-        TERM(0x1.5e4b1810ad60ep-1) END_OF_TOP FIRST(0x1.cd7bdf675de38p-30)
-        TERM(0x1.654ad358cb35dp-21) TERM(0x1.da6f211cf5242p-15) TERM(0x1.dbcbd938fca5ep-10)
-        TERM(0x1.c10a4c87ad8ap-6) TERM(0x1.ba45d34cee884p-3) TERM(0x1.d9248d8a6791bp-1)
-        TERM(0x1.0f3a5114cfd85p1) TERM(0x1.314d1ae893836p1) TERM(0x1p0))
+        FIRST(0x1.b018ccp-7f) TERM(0x1.235278p-2f) TERM(0x1.62c2f4p0f) TERM(0x1.fc2fe8p0f)
+        TERM(0x1.5e4b18p-1f) END_OF_TOP FIRST(-0x1.a01ef2p-18f) TERM(0x1.6e8386p-9f)
+        TERM(0x1.97fc64p-4f) TERM(0x1.7a2cfep-1f) TERM(0x1.a3de7ap0f) TERM(0x1p0f),
+        FIRST(0x1.a781e958c03b8p-21) TERM(0x1.96baadbcde99bp-14) TERM(0x1.c78a8464642dfp-9)
+        TERM(0x1.ae44ea934af89p-5) TERM(0x1.8c6d84b27e695p-2) TERM(0x1.77ba4c95d6659p0)
+        TERM(0x1.686e8719cca3bp1) TERM(0x1.399b539a210f1p1) TERM(0x1.5e4b1810ad60ep-1) END_OF_TOP
+        FIRST(-0x1.ea9d09dca732dp-35) TERM(0x1.1312a2db22c56p-23) TERM(0x1.7054e482fe97p-16)
+        TERM(0x1.06cd2fae7bf57p-10) TERM(0x1.33e4dbabeeec7p-6) TERM(0x1.5db6253ec38ep-3)
+        TERM(0x1.9c2139d27289fp-1) TERM(0x1.f8c0947f02d69p0) TERM(0x1.28ebb6e3b34a1p1) TERM(0x1p0))
     return FN(fraction_of)(top, sum);
 }
 
