@@ -204,7 +204,7 @@ class Array(Operators):
     def _write_advanced(self, key: Any, value: Any) -> None:
         from .._numpy.indexing import advanced
 
-        advanced.Key(self, key).write(value)
+        advanced.assign(self, key, value)
 
     def __iter__(self) -> Iterator[Array]:
         return map(self.__getitem__, range(len(self)))

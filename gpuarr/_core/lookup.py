@@ -44,8 +44,27 @@ def take_rows(array: Array, indices: Array) -> Array:
 
     The indices are not checked: one that is out of range gives the first row.
     """
-    source, picks, context = array._layout, indices._layout, array._storage.block.context
-    shape, dtype = picks.shape + source.shape[1:], source.dtype
+    context, dtype = array._storage.block.context, array._layout.dtype
+    with context.lock:
+        whole = _table(array)
+        offsets, shape = _row_offsets(array._layout, indices)
+        node = call("gather", (dtype, INDEX_DTYPE, dtype), (whole, offsets))
+        result = deferred(context, node, dense(shape, dtype))
+        facts.pass_on_range(array, result)
+    return result
+
+
+def row_offsets(array: Array, indices: Array) -> Array:
+    """Where the elements that `take_rows` gives are in the array's buffer."""
+    context = array._storage.block.context
+    with context.lock:
+        offsets, shape = _row_offsets(array._layout, indices)
+        return deferred(context, offsets, dense(shape, INDEX_DTYPE))
+
+
+def _row_offsets(source: Layout, indices: Array) -> tuple[Node, Shape]:
+    picks = indices._layout
+    shape = picks.shape + source.shape[1:]
     if len(shape) == 1:
         start = number(source.offset, _INDEX)
     else:
@@ -53,13 +72,7 @@ def take_rows(array: Array, indices: Array) -> Array:
         strides = picks.strides + (0,) * (len(shape) - 1)
         picks = make_layout(shape, strides, picks.offset, picks.dtype)
     axis = number(source.shape[0], _INDEX), number(source.strides[0], _INDEX)
-    with context.lock:
-        whole = _table(array)
-        offsets = call("advance", (INDEX_DTYPE,) * 5, (start, read(indices, picks), *axis))
-        node = call("gather", (dtype, INDEX_DTYPE, dtype), (whole, offsets))
-        result = deferred(context, node, dense(shape, dtype))
-        facts.pass_on_range(array, result)
-    return result
+    return call("advance", (INDEX_DTYPE,) * 5, (start, read(indices, picks), *axis)), shape
 
 
 def search(ordered: Array, values: Array, side: str) -> Array:

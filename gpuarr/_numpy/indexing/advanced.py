@@ -36,6 +36,28 @@ def read(array: Array, key: Any) -> Array:
     return Key(array, key).read()
 
 
+def assign(array: Array, key: Any, value: Any) -> None:
+    """`array[key] = value`, with the same short cuts as `read`."""
+    if type(key) is Array and context_of(key) is context_of(array) and array.ndim and key.size:
+        is_mask = _is_mask(key) and key.shape == array.shape
+        if is_mask or (key.dtype.kind in "iu" and key.ndim == 1):
+            check_writable(array)
+            values = as_values(array, value)
+            if not is_mask:
+                picked = Picked(array, [Index(key, 0, 0)], 0)
+                return picked.write(fitted(values, picked.shape))
+            if not values.ndim:
+                return _write_where(array, key, values)
+            return Key(array, key).write(values)
+    Key(array, key).write(value)
+
+
+def _write_where(target: Array, condition: Array, values: Values) -> None:
+    dtypes = (condition.dtype, *[target.dtype] * 3)
+    with context_of(target).lock:
+        write(target, fuse(lambda *nodes: call("where", dtypes, nodes), condition, values, target))
+
+
 def _is_row_major(layout: Layout) -> bool:
     return len(layout.shape) == 1 or layout.is_dense(c_order(len(layout.shape)))
 
@@ -98,11 +120,11 @@ class Key:
     def write(self, value: Any) -> None:
         check_writable(self._view)
         values = as_values(self._view, value)
-        if self._mask is None or not self._write_where(self._mask, values):
+        if self._mask is None or not self._write_without_indices(self._mask, values):
             picked = self.picked()
             picked.write(fitted(values, picked.shape))
 
-    def _write_where(self, mask: Array, values: Values) -> bool:
+    def _write_without_indices(self, mask: Array, values: Values) -> bool:
         """Values that are the same for every true element need no indices, only `where`."""
         view, first = self._view, self._indices[0].axis
         if not mask.size:
@@ -115,10 +137,7 @@ class Key:
                 return False
             values = values.reshape(others)
         after = view.ndim - first - mask.ndim
-        condition = mask[(..., *(None,) * after)] if after else mask
-        dtypes = (mask.dtype, *[view.dtype] * 3)
-        with context_of(view).lock:
-            write(view, fuse(lambda *nodes: call("where", dtypes, nodes), condition, values, view))
+        _write_where(view, mask[(..., *(None,) * after)] if after else mask, values)
         return True
 
 

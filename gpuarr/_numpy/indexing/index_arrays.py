@@ -18,7 +18,7 @@ from ..._core.layout import (
     make_layout,
     select_axes,
 )
-from ..._core.lookup import INDEX_DTYPE, Values, counting, gather, offsets_of
+from ..._core.lookup import INDEX_DTYPE, Values, counting, gather, offsets_of, row_offsets
 from ..._core.operations import Operation, apply, uninitialised
 from ..._core.scatter import scatter
 from ..._core.write import resident
@@ -99,6 +99,9 @@ class Picked:
 
     def offsets(self) -> Array:
         """Where the elements are in the array's buffer."""
+        first = self._indices[0]
+        if len(self._indices) == len(self._common) == 1 and first.axis == self._place == 0:
+            return row_offsets(self.array, first.values)
         shape, strides = self.array.shape, layout_of(self.array).strides
         offsets = offsets_of(self.array, self._start)
         for values, axis, _ in self._indices:
