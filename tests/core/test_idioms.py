@@ -1,8 +1,12 @@
 """What real programs are made of, each with the launches, waits and builds that it may take."""
 
+import json
+
+import loop_bodies
 import numpy as np
 import pytest
 from checks import resident
+from processes import python_output
 
 import gpuarr as ga
 from gpuarr._diagnostics.long_function import equation_of_state
@@ -123,3 +127,34 @@ def test_a_function_of_python_numbers_needs_no_device(compiled):
 def test_the_masked_update_with_the_kernels_for_gpus(masked, compiled, rng):
     with masked(cpu_kernels=False):
         test_idiom(masked_update, compiled, rng)
+
+
+@pytest.fixture(scope="module")
+def empty_cache(tmp_path_factory):
+    """A stored kernel is loaded at its first use, where `auto` would never have built it."""
+    return tmp_path_factory.mktemp("kernels")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("loop", "mode", "most_builds"),
+    [
+        ("oscillator", "auto", 5),
+        ("clipped_and_read", "auto", 12),
+        ("towards_random_rows", "auto", 12),
+        ("towards_random_rows", "now", 12),
+        ("with_history", "auto", 12),
+        ("with_history", "now", 12),
+        ("runge_kutta", "auto", 12),
+        ("runge_kutta", "now", 12),
+    ],
+)
+def test_a_loop_stops_building_and_keeps_its_memory_flat(loop, mode, most_builds, empty_cache):
+    if ga.current_device()._capabilities.needs_short_kernels:
+        pytest.skip("the device has no interpreter, and cuts expressions elsewhere")
+    cache = {"GPUARR_CACHE_DIR": empty_cache} if mode == "auto" else {}
+    output = python_output(loop_bodies.__file__, loop, GPUARR_BUILD=mode, **cache)
+    (builds, used), (further_builds, used_later) = json.loads(output)
+    assert builds + further_builds <= most_builds
+    kept = loop_bodies.LENGTHS[1] if loop == "with_history" else 0
+    assert used_later <= used + (kept + 4) * loop_bodies.ROW_BYTES
