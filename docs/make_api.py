@@ -9,7 +9,6 @@ from pathlib import Path
 import gpuarr as ga
 import gpuarr.scipy
 from gpuarr._numpy.left_out import LEFT_OUT
-from gpuarr._numpy.ufuncs.attributes import Attributes
 from gpuarr._numpy.ufuncs.ufunc import Ufunc
 
 PAGE = Path(__file__).with_name("api.md")
@@ -86,7 +85,7 @@ def is_indexed(value):
 
 
 def section_of(value):
-    if isinstance(value, Attributes):
+    if value is ga.ufunc or isinstance(value, ga.ufunc):
         return "Elementwise"
     if value is ga.linalg.LinAlgError:
         return "Linear algebra"
@@ -184,9 +183,9 @@ def describe_ufuncs(ufuncs):
 def describe_section(entries):
     names = {}
     for name, value in entries:
-        if value is not ga.ndarray:  # It is equal to `Array`.
+        if value is not ga.ndarray and value is not ga.ufunc:  # See `Array` and the ufuncs.
             names.setdefault(value, []).append(name)
-    ufuncs = {each: names.pop(each) for each in list(names) if isinstance(each, Attributes)}
+    ufuncs = {each: names.pop(each) for each in list(names) if isinstance(each, ga.ufunc)}
     classes = {each: names.pop(each) for each in list(names) if inspect.isclass(each)}
     if names:
         yield describe_functions(names)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
+import pickle
 import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -26,15 +27,36 @@ if TYPE_CHECKING:
     from .._runtime.device import Device
 
 
+class _LeftOut:
+    """One of `ndarray`'s attributes, which says why it is absent.
+
+    A `__getattr__` would do the same, but would slow every other attribute.
+    """
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, array: object, owner: type | None = None) -> NoReturn:
+        from .._numpy import left_out
+
+        raise left_out.absence("ndarray", self._name)
+
+
 class Array(Operators):
     """An array on an OpenCL device. Make one with `asarray`, `zeros` and their relatives."""
 
     __module__ = "gpuarr"
     __slots__ = ()
     __array_priority__ = 1.0  # Above NumPy's arrays and below Dask's, which asks for it.
-    __hash__ = None  # type: ignore[assignment]
 
     # Attributes
+
+    if not TYPE_CHECKING:
+        base = _LeftOut()
+        ctypes = _LeftOut()
+        data = _LeftOut()
+        getfield = _LeftOut()
+        setfield = _LeftOut()
 
     @property
     def strides(self) -> tuple[int, ...]:
@@ -56,8 +78,10 @@ class Array(Operators):
 
         return memory.Flags(self)
 
-    def setflags(self, write: bool | None = None) -> None:
+    def setflags(self, write: bool | None = None, align: Any = None, uic: Any = None) -> None:
         """Set `flags.writeable`."""
+        if uic or not (align is None or align):
+            raise ValueError("A device array is always aligned, and never writes back a copy.")
         if write is not None:
             self.flags.writeable = write
 
@@ -108,8 +132,25 @@ class Array(Operators):
         """Write the elements to a file in C order, as raw bytes or as text."""
         self.to_numpy().tofile(file, sep, format)
 
+    def dump(self, file: Any) -> None:
+        """Write a pickle of the array to a file, or to a path."""
+        from .._interop import persistence
+
+        persistence.dump(self, file)
+
+    def dumps(self) -> bytes:
+        """A pickle of the array."""
+        return pickle.dumps(self)
+
     def __complex__(self) -> complex:
         return complex(on_host.single_value(self, TypeError))
+
+    def __hash__(self) -> int:
+        """What stands for NumPy's scalar hashes as its number, so that it can be a key."""
+        if self._access != SCALAR:
+            raise TypeError("unhashable type: 'Array'. Use x.item(), or tuple(x.tolist()).")
+        value = self.item()
+        return hash(value) if value == value else object.__hash__(self)  # As Python does for NaN.
 
     def __round__(self, ndigits: int | None = None) -> Any:
         from .._numpy.io import transfer

@@ -5,6 +5,7 @@ from __future__ import annotations
 import copyreg
 import pickle
 from collections.abc import Callable
+from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, Self
 
@@ -56,6 +57,14 @@ def restore(array: Array, state: dict[str, Any]) -> None:
     )
     loaded = receive(context_for(None), in_order.transpose(np.argsort(order)))
     initialise_from(array, with_access(loaded, SCALAR if state["is_scalar"] else WRITABLE))
+
+
+def dump(array: Array, file: Any) -> None:
+    """`array.dump(file)`."""
+    if hasattr(file, "write"):
+        pickle.dump(array, file)
+    else:
+        Path(file).write_bytes(pickle.dumps(array))
 
 
 def save(file: Any, arr: Any, allow_pickle: bool = False) -> None:

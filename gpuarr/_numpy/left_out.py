@@ -63,6 +63,16 @@ LEFT_OUT = (
         "Use NumPy's, and move the values with `asarray`, `asnumpy` or `with x.host()`.",
     ),
     Group(
+        "ndarray.ctypes ndarray.data ndarray.getfield ndarray.setfield",
+        "The host cannot address a device array's bytes.",
+        "Use `x.view(dtype)` or `x.tobytes()`, or the NumPy array of `with x.host()`.",
+    ),
+    Group(
+        "ndarray.base",
+        "Views own their memory together.",
+        "Ask `shares_memory`.",
+    ),
+    Group(
         "random.BitGenerator random.MT19937 random.PCG64 random.PCG64DXSM random.Philox "
         "random.SFC64 random.bit_generator random.mtrand",
         "Every generator draws from one kind of stream, whose numbers can be made in any order.",

@@ -63,3 +63,15 @@ def test_divmod_lets_another_type_answer():
             return "answered"
 
     assert divmod(ga.asarray([1, 2]), Other()) == "answered"
+
+
+def test_a_scalar_is_a_key_and_an_array_is_not():
+    labels = ga.asarray([3, 1, 3])
+    assert set(labels) == {1, 3}
+    assert {label: int(label) for label in labels}[3] == 3
+    assert (3, 1) in {tuple(labels[:2])}
+    nan = ga.asarray([np.nan], np.float32)[0]
+    assert nan in {nan}
+    for array in (labels, labels[:1], ga.zeros(())):
+        with pytest.raises(TypeError, match="unhashable"):
+            hash(array)

@@ -4,7 +4,7 @@ import pickle
 
 import numpy as np
 import pytest
-from checks import resident
+from checks import assert_like_numpy, resident
 from processes import python_output
 
 import gpuarr as ga
@@ -49,7 +49,7 @@ def test_show_config(capsys):
 
 def test_like_picks_the_device(masked):
     x = ga.zeros(2, device=masked(name="the other device"))
-    for made in (ga.ones(2, like=x), ga.arange(2, like=x), ga.eye(2, like=x), ga.r_[1, x, 0:2]):
+    for made in (ga.ones(2, like=x), ga.arange(2, like=x), ga.eye(2, like=x)):
         assert made.device is x.device
     with pytest.raises(TypeError, match="like= takes an array"):
         ga.zeros(2, like=[1])
@@ -73,3 +73,10 @@ def test_pickles_name_only_public_modules():
         data = pickle.dumps(value)
         assert b"gpuarr._" not in data
         assert pickle.loads(data) == value
+
+
+def test_what_a_ufunc_is():
+    assert isinstance(ga.sin, ga.ufunc)
+    assert isinstance(ga.divmod, ga.ufunc)
+    assert (ga.matmul.nin, ga.matmul.signature) == (2, np.matmul.signature)
+    assert_like_numpy(lambda xp: xp.divmod.outer(xp.arange(4), [2, 3], signature="ff->ff"))

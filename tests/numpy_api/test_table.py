@@ -62,7 +62,9 @@ def public_functions(module, prefix=""):
 
 
 def test_every_public_function_has_a_row():
-    members = [f"Array.{name}" for name in dir(ga.Array) if not name.startswith("_")]
+    members = [
+        f"Array.{name}" for name in dir(ga.Array) if name[0] != "_" and hasattr(ga.Array, name)
+    ]
     listed = {name for row in ROWS for name in row.names}
     assert sorted({*public_functions(ga), *members} - listed) == []
     methods = {name for name, _ in inspect.getmembers(ga.add, callable) if name[0] != "_"}

@@ -40,4 +40,4 @@ from .index_arrays import (
     triu_indices_from,
 )
 from .ranges import arange, geomspace, linspace, logspace
-from .windows import bartlett, blackman, hamming, hanning
+from .windows import bartlett, blackman, hamming, hanning, kaiser

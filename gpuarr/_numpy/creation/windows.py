@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable
 
 from ..._core.array import Array
-from ..math.elementwise import absolute, cos
+from ..math.elementwise import absolute, cos, i0, sqrt
 from .arrays import ones
 from .ranges import arange, single_number
 
@@ -31,6 +31,12 @@ def hamming(M: int) -> Array:
 def hanning(M: int) -> Array:
     """The Hann window of `M` points."""
     return _window(M, lambda n, last: 0.5 + 0.5 * cos(math.pi * n / last))
+
+
+def kaiser(M: int, beta: float) -> Array:
+    """The Kaiser window of `M` points. A larger `beta` makes it narrower."""
+    shape = float(single_number(beta))
+    return _window(M, lambda n, last: i0(shape * sqrt(1 - (n / last) ** 2)) / i0(shape))
 
 
 def _window(length: int, formula: Callable[[Array, float], Array]) -> Array:

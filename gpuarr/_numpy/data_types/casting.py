@@ -69,9 +69,9 @@ def astype(
     return converted(array, target, axes)
 
 
-def copy(x: Any, /, order: str = "K") -> Array:
+def copy(a: Any, order: str = "K", subok: bool = False) -> Array:
     """A copy. It shares the bytes of a whole array until either is written."""
-    array = as_array(x)
+    array = as_array(a)
     return converted(array, array.dtype, named_order(order, array.ndim, layout_of(array)))
 
 
@@ -93,22 +93,22 @@ def result_type(*arrays_and_dtypes: Any) -> DType:
     return np.result_type(*map(_dtype_of_array, arrays_and_dtypes))
 
 
-def can_cast(from_: Any, to: DTypeLike, /, casting: Any = "safe") -> bool:
+def can_cast(from_: Any, to: DTypeLike, casting: Any = "safe") -> bool:
     """Whether the casting rule allows a cast between two dtypes."""
     return np.can_cast(_dtype_of_array(from_), to, casting)
 
 
-def finfo(type: Any, /) -> FloatInfo:
+def finfo(dtype: Any) -> FloatInfo:
     """The limits of a floating-point dtype, or of the parts of a complex one."""
-    limits = np.finfo(_dtype_of_array(type))
+    limits = np.finfo(_dtype_of_array(dtype))
     values = (getattr(limits, field.name) for field in dataclasses.fields(FloatInfo))
     fields: Any = [each.item() if isinstance(each, np.generic) else each for each in values]
     return FloatInfo(*fields)
 
 
-def iinfo(type: Any, /) -> np.iinfo[Any]:
+def iinfo(int_type: Any) -> np.iinfo[Any]:
     """The limits of an integer dtype."""
-    return np.iinfo(_dtype_of_array(type))
+    return np.iinfo(_dtype_of_array(int_type))
 
 
 def _dtype_of_array(value: Any) -> Any:

@@ -78,6 +78,8 @@ from numpy import (
     ushort,
 )
 
+from ..manipulation.memory import Flat as flatiter
+from ..ufuncs.attributes import Attributes as ufunc
 from .array_type import ndarray
 from .casting import astype, can_cast, copy, finfo, iinfo, isdtype, result_type
 from .helpers import broadcast, common_type, isscalar, min_scalar_type, show_config, show_runtime

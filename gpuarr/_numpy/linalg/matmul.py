@@ -22,6 +22,7 @@ from ..._core.write import check_writable, resident, writing
 from ..._kernels.matmul import dispatch, stacks
 from ..._kernels.matmul.product import Buffers, Matrices, Precision, Product
 from ..data_types.casting import astype, check_cast
+from ..ufuncs.attributes import generalised_ufunc
 from ..ufuncs.output import as_output, deliver
 from .core_axes import generalised
 
@@ -42,6 +43,7 @@ class _Options(NamedTuple):
 _BY_PRECISION = {name: _Options(precision=name) for name in get_args(Precision)}
 
 
+@generalised_ufunc
 def matmul(
     a: Any, b: Any, /, out: Array | None = None, precision: str = "ieee", **keywords: Any
 ) -> Array:

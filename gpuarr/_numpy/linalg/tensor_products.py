@@ -20,6 +20,7 @@ from ..manipulation.orders import in_order
 from ..manipulation.shapes import moveaxis, reshape, transpose
 from ..math.elementwise import conj, multiply
 from ..statistics import reductions as statistics
+from ..ufuncs.attributes import generalised_ufunc
 from ..ufuncs.output import check_has_dtype, deliver
 from .core_axes import generalised
 from .matmul import matmul
@@ -69,6 +70,7 @@ def outer(a: Any, b: Any, out: Array | None = None) -> Array:
     return deliver(multiply(reshape(a, (a.size, 1)), reshape(b, (1, b.size))), out)
 
 
+@generalised_ufunc
 def vecdot(
     x1: Any,
     x2: Any,

@@ -11,6 +11,7 @@ from ..manipulation.joining import stack, unstack
 from ..manipulation.orders import in_order
 from ..manipulation.shapes import moveaxis
 from ..math.elementwise import conj
+from ..ufuncs.attributes import generalised_ufunc
 from .core_axes import generalised
 from .matmul import matmul
 from .tensor_products import common_dtype
@@ -46,11 +47,13 @@ def cross(
     return moveaxis(in_order(stack(parts, axis=-1)), -1, axisc)
 
 
+@generalised_ufunc
 def matvec(x1: Any, x2: Any, /, out: Array | None = None, **options: Any) -> Array:
     """Each matrix of `x1` times the vector along the last axis of `x2`; options as for `matmul`."""
     return generalised(_matvec, "matvec", (2, 1, 1), (x1, x2), out, **options)
 
 
+@generalised_ufunc
 def vecmat(x1: Any, x2: Any, /, out: Array | None = None, **options: Any) -> Array:
     """The conjugate of each vector of `x1` times the matrix of `x2`; options as for `matmul`."""
     return generalised(_vecmat, "vecmat", (1, 2, 1), (x1, x2), out, **options)

@@ -99,6 +99,7 @@ class Flat:
         return reshape(self._array, -1).__array__(dtype, copy)
 
     def copy(self) -> Array:
+        """The elements as a new vector."""
         return self._array.flatten()
 
     def __getitem__(self, key: Any) -> Array:

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import numpy as np
 
 from ..._kernels.types import DType
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
 class Attributes:
@@ -35,3 +38,12 @@ class Attributes:
     def resolve_dtypes(self, dtypes: tuple[Any, ...], **options: Any) -> tuple[DType, ...]:
         """The dtypes that NumPy would use for the operands and the results."""
         return self._model.resolve_dtypes(dtypes, **options)
+
+
+def generalised_ufunc(function: _Function) -> _Function:
+    """Give a function such as `matmul` the attributes that NumPy's has as a ufunc."""
+    attributes = Attributes(getattr(np, function.__name__))
+    for name in dir(attributes):
+        if not name.startswith("_"):
+            setattr(function, name, getattr(attributes, name))
+    return function

@@ -10,7 +10,7 @@ from numpy.typing import DTypeLike
 
 from ..._core import dtypes
 from ..._core.array import Array
-from ..._core.operations import Operation, apply, as_operands, common_context
+from ..._core.operations import Operation, apply, as_arrays, as_operands, common_context
 from ..._kernels.types import DType
 from ..data_types.casting import check_cast, copy
 from .attributes import Attributes
@@ -36,13 +36,18 @@ class PairUfunc(Attributes):
         casting: str = "same_kind",
         order: str = "K",
         subok: bool = True,
+        signature: Any = None,
     ) -> tuple[Array, Array]:
         arguments = (x1,) if x2 is None and not more else (x1, x2, *more)
         targets = self._targets(arguments, out)
         given = [each for each in targets if each is not None]
         operands = as_operands(arguments[: self.nin], *given[:1])
         asked = None if dtype is None else dtypes.requested(dtype, common_context(operands))
-        operations = _operations(self._model, self._names, asked, casting)
+        if asked is not None:
+            if signature is not None:
+                raise TypeError("cannot specify both 'signature' and 'dtype'")
+            signature = (*[None] * self.nin, asked, asked)
+        operations = _operations(self._model, self._names, signature, casting)
         # Both are recorded before either is stored, since an output may be an operand.
         results = [apply(operation, *operands) for operation in operations]
         where = copy(where) if given and isinstance(where, Array) else where
@@ -56,6 +61,13 @@ class PairUfunc(Attributes):
             for result, target in zip(results, targets, strict=True)
         )
         return first, second
+
+    def outer(self, a: Any, b: Any, /, **options: Any) -> tuple[Array, Array]:
+        """Apply the function to every pair of an element of `a` and one of `b`."""
+        if self.nin != 2:
+            raise ValueError("outer product only supported for binary functions")
+        a, b = as_arrays(a, b)
+        return self(a[(..., *(None,) * b.ndim)], b, **options)
 
     def _targets(self, arguments: tuple[Any, ...], out: Any) -> list[Array | None]:
         name, outputs = self.__name__, arguments[self.nin :]
@@ -75,9 +87,9 @@ class PairUfunc(Attributes):
 
 @functools.cache
 def _operations(
-    model: np.ufunc, names: tuple[str, ...], dtype: DType | None, casting: str
+    model: np.ufunc, names: tuple[str, ...], signature: Any, casting: str
 ) -> list[Operation]:
-    options: Any = {} if dtype is None else {"signature": (*[None] * model.nin, dtype, dtype)}
+    options: Any = {} if signature is None else {"signature": signature}
 
     def resolve(number: int, *given: Any) -> tuple[DType, ...]:
         loop = model.resolve_dtypes((*given, None, None), casting=casting, **options)  # type: ignore[arg-type]

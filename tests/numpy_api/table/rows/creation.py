@@ -66,6 +66,7 @@ ROWS = [
         lambda f, x: f(1j, -4 + 0j, 3),
         lambda f, x: f(x.of([1, 2]), x.of([[3], [4]]), 1, axis=1),
     ),
+    Row("kaiser", lambda f, x: f(9, 5), lambda f, x: f(1, 2.5), dtypes=["float32"]),
     Row("diagflat", lambda f, x: f(x(2, 2), 1)),
     Row("vander", lambda f, x: f(x(4)), lambda f, x: f(x(4), 3, True), lambda f, x: f(x(4), 0)),
     Row(

@@ -1,6 +1,7 @@
 """Input and output."""
 
 import io
+import pickle
 
 import numpy as np
 
@@ -17,6 +18,8 @@ def saved(save, *arguments, **options):
 ROWS = [
     Row("Array.tolist Array.tobytes", lambda f, x: f(x(3, 4))),
     Row("Array.item", lambda f, x: f(x(3, 4), 5), lambda f, x: f(x(3, 4), 1, 2)),
+    Row("Array.dumps", lambda f, x: pickle.loads(f(x(3, 4))).tolist()),
+    Row("Array.dump", lambda f, x: pickle.load(saved(lambda file: f(x(3, 4), file))).tolist()),
     Row("save", lambda f, x: np.load(saved(f, x(3, 4))).tolist()),
     Row("savez savez_compressed", lambda f, x: np.load(saved(f, u=x(3, 4)))["u"].tolist()),
     Row("load", lambda f, x: f(saved(np.save, np.asarray(x(3, 4))))),
