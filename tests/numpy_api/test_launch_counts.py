@@ -58,3 +58,19 @@ def test_many_columns_are_gathered_along_the_rows_and_then_transposed(rng):
     data, columns = rng.normal(size=(600, 600)).astype(np.float32), rng.permutation(600)
     assert ga.asarray(data)[:, columns].strides == data[:, columns].strides
     assert launches_to_match(lambda x: x[:, columns], data) == 2
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda x: np.insert(x, np.arange(0, 3000, 2), -1),
+        lambda x: np.delete(x, np.arange(0, 3000, 2)),
+        lambda x: np.choose(x % 500, x.reshape(500, 6)[:, 0]),
+        lambda x: np.resize(x[:2], 3000),
+        lambda x: np.pad(x[:3], 3000, "reflect", reflect_type="odd"),
+        lambda x: np.maximum.reduceat(x, np.arange(0, 3000, 2)),
+    ],
+)
+def test_many_indices_or_repeats(function):
+    assert launches_to_match(function, np.arange(3000, dtype=np.int32)) < 40

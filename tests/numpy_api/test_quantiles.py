@@ -35,7 +35,10 @@ def test_median(axis):
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("name", ["quantile", "nanquantile"])
 def test_methods(name, method):
-    check(name, HOLES, [0, 0.0625, 0.25, 0.375, 0.5, 0.77, 1], 1, method=method)
+    q = [0, 0.0625, 0.25, 0.375, 0.5, 0.78125, 1]
+    if name == "quantile" or ga.current_device().has_float64:  # Else the ranks are float32.
+        q += [0.1, 0.35, 0.77]
+    check(name, HOLES, q, 1, method=method)
 
 
 def test_weights():

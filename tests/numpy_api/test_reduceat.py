@@ -51,6 +51,13 @@ def test_a_product_overflows_only_where_the_running_product_does():
     assert_same(ga.multiply.reduceat(ga.arange(100, dtype="f"), [0]), np.float32([0]))
 
 
+@pytest.mark.slow
+def test_only_the_first_integer_of_a_power_may_be_negative():
+    assert_same(ga.power.reduceat(np.int32([2, 3, -2, 2]), [0, 2]), np.int32([8, 4]))
+    with pytest.raises(ValueError, match="negative integer powers"):
+        ga.power.reduceat(np.int32([2, 3, -2, 2]), [0, 1])
+
+
 @pytest.mark.parametrize("place", [np.asarray, resident])
 @pytest.mark.parametrize("starts", [[0, 5], [-1, 2], [1, 9, 2]])
 def test_a_start_out_of_range(place, starts):

@@ -21,9 +21,9 @@ from ..._kernels.reduction import identity
 from ..._kernels.segments import Segments
 from ..._kernels.types import DType, value_dtype
 from ..indexing.advanced import as_index_array
+from ..indexing.index_arrays import Index, Picked
 from ..indexing.selection import where
 from ..manipulation.orders import in_order
-from ..manipulation.shapes import along
 from .accumulate import ASSOCIATIVE
 from .protocol import Elementwise
 
@@ -40,30 +40,42 @@ def reduce_at(
         raise ValueError(f"indices must be a vector, not an array of shape {starts.shape}")
     asked = None if dtype is None else dtypes.requested(dtype, context)
     target = dtypes.chosen(None, ufunc._reduced_dtype(array.dtype, asked), context)
-    working, order = value_dtype(target), layout_of(array).order
-    shape = (*array.shape[:axis], len(starts), *array.shape[axis + 1 :])
     longest = _longest(starts, array.shape[axis], name) if starts.size else 0
+    shape = _with_length(array, axis, len(starts))
     if not math.prod(shape):
-        return uninitialised(context, dense(shape, target, order))
-    if ufunc._rewrite is not None:  # It raises as NumPy does, for a negative integer exponent.
-        ufunc._rewrite(ufunc._operation, [along(array, axis, slice(1, None))] * 2)
+        return uninitialised(context, dense(shape, target))
+    array = array.astype(target, copy=False)
+    if name == "power" and target.kind == "i":  # All but a segment's first element are exponents.
+        negatives = (array < 0).astype(INDEX_DTYPE)
+        firsts = Picked(negatives, [Index(starts, axis)], axis).read()
+        if (_reduced("add", negatives, starts, axis, longest) > firsts).any():
+            raise ValueError("Integers to negative integer powers are not allowed.")
+    result = _reduced(name, array.astype(value_dtype(target), copy=False), starts, axis, longest)
+    # NumPy keeps the memory order of only the other axes.
+    others = [d for d in layout_of(array).order if d != axis]
+    return in_order(result.astype(target, copy=False), (*others[:axis], axis, *others[axis:]))
 
-    array = in_order(array.astype(target, copy=False).astype(working, copy=False), order)
+
+def _reduced(name: str, array: Array, starts: Array, axis: int, longest: int) -> Array:
+    """The result, which is not empty, in the array's own dtype and memory order."""
+    context, dtype, order = context_of(array), array.dtype, layout_of(array).order
+    array, starts = in_order(array, order), starts.ravel()
     sizes, place = [array.shape[d] for d in order], order.index(axis)
     size = math.prod(sizes[:place]), sizes[place], math.prod(sizes[place + 1 :])
-    plan = Segments(context, name, working, _identity(name, working), size, len(starts), longest)
+    plan = Segments(context, name, dtype, _identity(name, dtype), size, len(starts), longest)
     totals = None
     if plan.chunk:
         whole = array.transpose(order).reshape(size)[:, : size[1] - size[1] % plan.chunk]
         chunks = whole.reshape(size[0], -1, plan.chunk, size[2])
-        totals = reduce(chunks, (2,), name, working, keepdims=False)
-    starts = starts.ravel()
+        totals = reduce(chunks, (2,), name, dtype, keepdims=False)
     with context.lock:
         operands = [(resident(each), layout_of(each).offset) for each in (array, starts)]
         buffer = plan.run(operands[0], operands[1], None if totals is None else resident(totals))
-    result = holding(context, buffer, dense(shape, working, order)).astype(target, copy=False)
-    others = [d for d in order if d != axis]  # NumPy keeps the memory order of only these.
-    return in_order(result, (*others[:axis], axis, *others[axis:]))
+    return holding(context, buffer, dense(_with_length(array, axis, len(starts)), dtype, order))
+
+
+def _with_length(array: Array, axis: int, length: int) -> tuple[int, ...]:
+    return (*array.shape[:axis], length, *array.shape[axis + 1 :])
 
 
 def _identity(name: str, dtype: DType) -> np.generic | None:
