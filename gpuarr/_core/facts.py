@@ -72,7 +72,7 @@ def pass_on_range(source: ArrayBase, selection: ArrayBase) -> None:
 def is_within(array: ArrayBase, lowest: int, highest: int) -> bool:
     """Whether that is known of an integer array's values without asking the device."""
     block, view = array._storage.block, array._layout
-    known = recall(block, view.dtype)
+    known: Range | None = recall(block, view.dtype)
     if known is None or known[0] < lowest or known[1] > highest:
         known = _noted_range(block, view)
     if lowest <= known[0] and known[1] <= highest:
