@@ -3,10 +3,12 @@
 In a checkout, `python hatch_build.py` compiles it again after a change. docs/compiling.md has more.
 """
 
+import hashlib
 import importlib.util
 import os
 import shutil
 import sys
+import tempfile
 from pathlib import Path
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
@@ -21,6 +23,7 @@ DIRECTIVES = {
 }
 # More optimisation takes twice as long to compile, for a few percent.
 FLAGS = [] if sys.platform == "win32" else ["-O1", "-g0"]
+JOBS = os.cpu_count() or 1
 
 
 def load_loader():
@@ -31,32 +34,69 @@ def load_loader():
     return module
 
 
+def build_extensions(extensions, folder):
+    from setuptools import Distribution
+
+    command = Distribution({"ext_modules": extensions}).get_command_obj("build_ext")
+    command.build_lib, command.build_temp = str(folder / "lib"), str(folder / "objects")
+    command.parallel = JOBS
+    command.ensure_finalized()
+    command.run()
+    return command
+
+
+def try_compiler():
+    """Fails at once without a compiler or Python's headers, before Cython has taken its time."""
+    from setuptools import Extension
+
+    with tempfile.TemporaryDirectory() as folder:
+        source = Path(folder, "trial.c")
+        source.write_text("#include <Python.h>\nPyMODINIT_FUNC PyInit_trial(void) { return 0; }\n")
+        build_extensions([Extension("trial", [str(source)])], Path(folder))
+
+
+def discard_outdated(loader, work):
+    """Delete what an earlier build made from other sources, or with other tools.
+
+    Cython and setuptools go by the files' times, which a copy or an archive can set back. Nor does
+    Cython follow every relative cimport, so a changed .pxd file rebuilds everything.
+    """
+    from Cython import __version__
+
+    settings = [os.environ.get(name) for name in ("CC", "CFLAGS", "LDFLAGS")]
+    shared = repr((__version__, DIRECTIVES, FLAGS, settings)).encode()
+    shared += b"".join(path.read_bytes() for path in sorted(ROOT.glob("gpuarr/**/*.pxd")))
+    (work / "stamps").mkdir(parents=True, exist_ok=True)
+    for name in loader.MODULES:
+        digest = hashlib.sha256(shared + loader.source_of(name).read_bytes()).digest()
+        stamp = work / "stamps" / name
+        if not stamp.exists() or stamp.read_bytes() != digest:
+            for path in list(work.glob(f"*/{name.replace('.', '/')}.*")):
+                path.unlink()
+            stamp.write_bytes(digest)
+
+
 def compile_core(loader):
     from Cython.Build import cythonize
-    from setuptools import Distribution, Extension
+    from setuptools import Extension
 
-    work, jobs = ROOT / "build" / sys.implementation.cache_tag, os.cpu_count() or 1
+    try_compiler()
+    work = ROOT / "build" / sys.implementation.cache_tag
     digest = loader.digest_of_sources()
+    discard_outdated(loader, work)
     flags = [] if "CFLAGS" in os.environ else FLAGS
     extensions = [
         Extension(name, [str(loader.source_of(name).relative_to(ROOT))], extra_compile_args=flags)
         for name in loader.MODULES
     ]
-    # Cython does not follow every relative cimport, so a changed .pxd file rebuilds everything.
-    declared = max(path.stat().st_mtime for path in ROOT.glob("gpuarr/**/*.pxd"))
     extensions = cythonize(
         extensions,
-        force=any(path.stat().st_mtime < declared for path in work.glob("c/**/*.c")),
         build_dir=str(work / "c"),
         compiler_directives=DIRECTIVES,
-        nthreads=jobs if sys.platform == "linux" else 0,  # Elsewhere, workers import this file.
+        nthreads=JOBS if sys.platform == "linux" else 0,  # Elsewhere, workers import this file.
         quiet=True,
     )
-    command = Distribution({"ext_modules": extensions}).get_command_obj("build_ext")
-    command.build_lib, command.build_temp = str(work / "lib"), str(work / "objects")
-    command.parallel = jobs
-    command.ensure_finalized()
-    command.run()
+    command = build_extensions(extensions, work)
 
     shutil.rmtree(loader.FOLDER, ignore_errors=True)
     loader.FOLDER.mkdir()

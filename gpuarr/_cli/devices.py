@@ -12,7 +12,7 @@ from rich.text import Text
 import gpuarr as ga
 
 from .._diagnostics.bandwidth import copy_rates
-from .._runtime import selection
+from .._runtime import compiled, selection
 from .._runtime.capabilities import Capabilities
 from .._runtime.device import unusable_devices
 from . import options
@@ -37,6 +37,9 @@ def devices(measure: bool) -> None:
     for each in unusable_devices():
         facts = {"driver": _driver(each._capabilities), "problem": str(each._problem)}
         _print(console, f"-  {each.name}", "unusable", facts)
+    if compiled.problem:
+        note = f"gpuarr's core is not compiled, so each call takes longer. {compiled.problem}"
+        console.print(Text(textwrap.fill(note, console.width, break_on_hyphens=False)))
     if not usable:
         raise ga.NoDeviceError(selection.nothing_found(sys.platform))
     if complaint:

@@ -55,7 +55,16 @@ def digest_of_sources() -> str:
 
 
 def is_switched_off() -> bool:
-    return os.environ.get(SETTING, "").strip(" \t\r\n\"'").lower() in ("0", "false", "no", "off")
+    typed = os.environ.get(SETTING, "").strip(" \t\r\n\"'")
+    is_off = typed.lower() in ("0", "false", "no", "off")
+    if not is_off and typed.lower() not in ("", "1", "true", "yes", "on"):
+        warnings.warn(
+            f"{SETTING}={typed!r} is not a known setting, and is ignored. Use 0 to run gpuarr's "
+            "core uncompiled, or 1 (the default).",
+            RuntimeWarning,
+            stacklevel=2,
+        )
+    return is_off
 
 
 class _Finder:
@@ -69,7 +78,8 @@ def _find_problem() -> str | None:
     if not DIGEST_FILE.exists():
         return (
             "It was installed without a C compiler, or runs from a checkout. Install a compiler "
-            "and Python's headers (Debian: gcc and python3-dev), then install gpuarr again."
+            "and Python's headers (Debian: gcc and python3-dev), then install gpuarr again, with "
+            "pip's --force-reinstall and --no-cache-dir."
         )
     if DIGEST_FILE.read_text(encoding="ascii") != digest_of_sources():
         advice = "Its source has changed since it was compiled. Run `pip install -e .` again."

@@ -3,9 +3,16 @@
 import re
 
 import driver_records as records
+import pytest
 
 import gpuarr as ga
 from gpuarr._diagnostics import bandwidth
+from gpuarr._runtime import compiled
+
+
+@pytest.fixture(autouse=True)
+def _as_if_compiled(monkeypatch):
+    monkeypatch.setattr(compiled, "problem", None)
 
 
 def test_lists_specs_limits_features_and_problems(command, install):
