@@ -75,6 +75,7 @@ def test_fortran_with_a_cold_cache(tmp_path):
         EXAMPLES / "fortran" / "build.py",
         tmp_path / "with a space",
         GPUARR_CACHE_DIR=tmp_path / "cache",
+        GPUARR_BUILD="now",
         GPUARR_PROFILE=1,
     )
     assert child.returncode == 0, child.stdout + child.stderr

@@ -2,7 +2,8 @@
 
 Each function gets operands that are pending, operands that were evaluated first, and then runs
 with every operation evaluated at once. The operands are multiply-adds, whose last bit would change
-if a kernel contracted them or skipped a rounding.
+if a kernel contracted them or skipped a rounding. The first run is compiled and the others are
+mostly interpreted, so this also compares the tiers. `--build` puts all three in one.
 """
 
 import numpy as np
@@ -12,6 +13,7 @@ from checks import resident
 import gpuarr as ga
 from gpuarr._core import evaluation
 from gpuarr._diagnostics.long_function import equation_of_state
+from gpuarr._kernels import tiers
 
 
 def softmax(a, b):
@@ -138,7 +140,7 @@ def marked(case):
 
 
 @pytest.mark.parametrize(("name", "dtype", "shape", "order"), list(map(marked, CASES)))
-def test_the_bits_do_not_depend_on_the_cuts(name, dtype, shape, order, rng, monkeypatch):
+def test_the_bits_do_not_depend_on_the_cuts(name, dtype, shape, order, rng, monkeypatch, request):
     real, imaginary = rng.uniform(0.05, 1, (2, 3, *shape))
     data = real + 1j * imaginary if dtype == "complex64" else real
     x, y, z = (resident(each.astype(dtype, order)) for each in data)
@@ -152,7 +154,9 @@ def test_the_bits_do_not_depend_on_the_cuts(name, dtype, shape, order, rng, monk
         results = map(np.asarray, results if isinstance(results, tuple) else [results])
         return [(each.dtype, each.shape, each.tobytes()) for each in results]
 
-    fused, cut = bits(False), bits(True)
+    with tiers.using(request.config.getoption("build") or tiers.NOW):
+        fused = bits(False)
+    cut = bits(True)
     monkeypatch.setattr(evaluation, "is_eager", True)
     eager = bits(False)
     assert {"fused": fused == eager, "cut": cut == eager} == {"fused": True, "cut": True}

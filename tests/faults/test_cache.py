@@ -162,7 +162,8 @@ def test_only_abandoned_folders_of_pocl_are_removed(tmp_path, monkeypatch):
 def work_in(home, *under, **environment):
     """Every library's cache is below `home`."""
     places = {"HOME": home, "XDG_CACHE_HOME": home, "GPUARR_CACHE_DIR": "", "POCL_CACHE_DIR": ""}
-    return python_output("-c", WORK, under=under, **places | environment)
+    # The formula's own kernel builds faster than the interpreter.
+    return python_output("-c", WORK, under=under, GPUARR_BUILD="now", **places | environment)
 
 
 def test_a_file_in_the_place_of_every_folder(tmp_path):

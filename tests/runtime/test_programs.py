@@ -33,7 +33,8 @@ def builds_in_a_new_context():
     return counts.builds
 
 
-def test_a_second_process_compiles_nothing(folder):
+def test_a_second_process_compiles_nothing(folder, monkeypatch):
+    monkeypatch.setenv("GPUARR_BUILD", "now")  # Faster than building the interpreter.
     code = (
         "import gpuarr as ga\n"
         "with ga.profile() as counts:\n"
