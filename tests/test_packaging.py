@@ -90,7 +90,7 @@ def test_without_a_compiler_it_installs_uncompiled_and_says_so(source, tmp_path,
 @pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")
 def test_with_a_compiler_it_installs_compiled(source, tmp_path, monkeypatch):
     monkeypatch.delenv("GPUARR_COMPILED")
-    monkeypatch.setenv("CFLAGS", "-O0")
+    monkeypatch.setenv("CFLAGS", "-O0 -Werror=incompatible-pointer-types")  # As gcc 14 has it.
     wheel = wheel_from_the_sdist(source, tmp_path)
     assert "none-any" not in wheel.name
     site = install(tmp_path / "site", wheel)
@@ -101,7 +101,7 @@ def test_with_a_compiler_it_installs_compiled(source, tmp_path, monkeypatch):
     assert "not compiled" not in python_output("-m", "gpuarr", "devices", **outside)
 
 
-@pytest.mark.parametrize("changed", ["node.py", "node.pxd"])
+@pytest.mark.parametrize("changed", ["node.py", pytest.param("node.pxd", marks=pytest.mark.slow)])
 def test_a_stale_binary_is_not_run(source, tmp_path, changed):
     """An editable install, after an edit. Its binaries are absent, so importing one would fail."""
     package = shutil.copytree(source / "gpuarr", tmp_path / "gpuarr")

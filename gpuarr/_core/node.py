@@ -190,7 +190,8 @@ def leaves_of(dtype: DType) -> Leaves:
     global _latest
     leaves = _latest
     if leaves.load.dtype is not dtype:
-        leaves = _latest = _leaves.get(dtype) or _leaves.setdefault(dtype, Leaves(dtype))
+        leaves = _leaves.get(dtype) or _leaves.setdefault(dtype, Leaves(dtype))
+        _latest = leaves  # For a chained assignment, Cython writes C that gcc 14 refuses.
     return leaves
 
 
