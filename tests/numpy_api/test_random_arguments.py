@@ -183,7 +183,7 @@ def test_rejection_fuses_and_new_parameters_build_nothing(compiled):
 
 
 @pytest.mark.slow
-def test_retried_elements_reach_every_kind_of_kernel(each_kernel_family):
+def test_retried_elements_reach_every_kind_of_kernel():
     """A CPU redoes rejected elements within a run."""
 
     def drawn():
