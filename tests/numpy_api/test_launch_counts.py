@@ -66,7 +66,7 @@ def test_many_columns_are_gathered_along_the_rows_and_then_transposed(rng):
     [
         lambda x: np.insert(x, np.arange(0, 3000, 2), -1),
         lambda x: np.delete(x, np.arange(0, 3000, 2)),
-        lambda x: np.choose(x % 500, x.reshape(500, 6)[:, 0]),
+        lambda x: np.choose(x % 60, x.reshape(60, 50)[:, 0]),
         lambda x: np.resize(x[:2], 3000),
         lambda x: np.pad(x[:3], 3000, "reflect", reflect_type="odd"),
         lambda x: np.maximum.reduceat(x, np.arange(0, 3000, 2)),
