@@ -7,18 +7,9 @@ from checks import assert_same, by_precision, fitted
 import gpuarr as ga
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
-    "rule",
-    [
-        "auto",
-        "fd",
-        "doane",
-        "scott",
-        "rice",
-        "sturges",
-        "sqrt",
-        pytest.param("stone", marks=pytest.mark.slow),
-    ],
+    "rule", ["auto", "fd", "doane", "scott", "rice", "sturges", "sqrt", "stone"]
 )
 def test_rules(rng, rule):
     data = rng.gamma(2, size=1500).astype(np.float32)
@@ -34,6 +25,7 @@ def test_a_rule_gives_integers_no_bin_narrower_than_one(rng):
     assert_same(ga.histogram_bin_edges(data, "auto"), np.histogram_bin_edges(data, "auto"))
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("each_kernel_family")
 def test_points_on_edges_and_outside(rng):
     x, y = fitted(rng.integers(-2, 130, (2, 20_000)) / 128)

@@ -140,7 +140,7 @@ def test_a_tall_matrix_stays_on_the_device(rng):
 @pytest.mark.parametrize(
     ("call", "error", "message"),
     [
-        (lambda a: ga.linalg.qr(a, "raw"), ValueError, "mode must be one of 'reduced'"),
+        (lambda a: ga.linalg.qr(a, "thin"), ValueError, "mode must be one of 'reduced'"),
         (lambda a: ga.linalg.eigh(a, "both"), ValueError, "UPLO must be"),
         (lambda a: ga.linalg.pinv(a, 0.1, rtol=0.1), ValueError, "can't be both"),
         (lambda a: ga.linalg.matrix_rank(a, 0.1, rtol=0.1), ValueError, "can't be both"),

@@ -14,7 +14,7 @@ OF_MATRICES = ["pinv", "qr", "svd", "svdvals"]
 
 def test_it_has_numpys_names():
     lacking = set(np.linalg.__all__) - set(ga.linalg.__all__)
-    assert lacking == {"tensorinv", "tensorsolve"}
+    assert lacking == set()
 
 
 @pytest.mark.parametrize("name", OF_SQUARES + OF_MATRICES)
