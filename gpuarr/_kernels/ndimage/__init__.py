@@ -1,0 +1,1 @@
+"""Launches the kernels of `cl/ndimage`: filters, interpolation and connected components."""
