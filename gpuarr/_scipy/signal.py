@@ -104,8 +104,8 @@ def fftconvolve(in1: Any, in2: Any, mode: str = "full", axes: Any = None) -> Arr
     chosen = tuple(axis for axis in chosen if 1 not in pairs[axis])
     if any(1 not in pair and pair[0] != pair[1] for d, pair in enumerate(pairs) if d not in chosen):
         raise ValueError(f"The shapes {first.shape} and {second.shape} do not broadcast")
-    inner = _part_for(mode, *(tuple(x.shape[axis] for axis in chosen) for x in (first, second)))
-    sizes = dict(zip(chosen, inner.shape, strict=True))
+    ones, others = (tuple(x.shape[axis] for axis in chosen) for x in (first, second))
+    sizes = dict(zip(chosen, _part_for(mode, ones, others).shape, strict=True))
     start, shape = [], []
     for axis, (one, other) in enumerate(pairs):
         full = one + other - 1 if axis in chosen else max(one, other)

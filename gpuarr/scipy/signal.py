@@ -4,13 +4,9 @@
 
 import typing as _typing
 
-from .._numpy.namespaces import public_names
-from .._scipy.lacking import lacking_names
-from .._scipy.signal import convolve
-from .._scipy.signal import convolve2d
-from .._scipy.signal import correlate
-from .._scipy.signal import correlate2d
-from .._scipy.signal import fftconvolve
+from .._numpy.namespaces import public_names as _public_names
+from .._scipy.lacking import lacking_names as _lacking_names
+from .._scipy.signal import convolve, convolve2d, correlate, correlate2d, fftconvolve
 
 if not _typing.TYPE_CHECKING:
     __all__ = _public_names(globals())

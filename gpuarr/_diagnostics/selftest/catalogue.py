@@ -8,6 +8,7 @@ from typing import NamedTuple
 from .checks import (
     elementwise,
     fourier,
+    images,
     indexing,
     linalg,
     maths,
@@ -90,6 +91,13 @@ GROUPS: dict[str, list[Callable[[Trial], None]]] = {
         fourier.float64,
     ],
     "sparse": [sparse.products, sparse.complex_products, sparse.conjugate_gradients],
+    "ndimage": [
+        images.correlation,
+        images.ranks,
+        images.many_axes,
+        images.interpolation,
+        images.components,
+    ],
     "custom": [user_code.functions, user_code.programs],
 }
 

@@ -53,7 +53,7 @@ def run(
     tile, steps = 1 << sum(tiling.shifts), steps_for_a_result(window, how)
     _check_turns(device, steps * ceil_div(tile, plan.group_size * arithmetic.packs))
 
-    sizes = [*(axis.size for axis in axes), *(axis.count for axis in axes), *tiling.tiles]
+    sizes = [*(axis.size for axis in axes), *(axis.results for axis in axes), *tiling.tiles]
     packed = _TILING.pack(
         *(axis.first for axis in axes),
         *tiling.shifts,

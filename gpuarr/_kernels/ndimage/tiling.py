@@ -18,14 +18,13 @@ _CACHE_LINE = 16
 
 class Axis(NamedTuple):
     size: int
-    count: int
-    """Of the results."""
+    results: int
     window: int
     first: int
 
     @property
     def is_filtered(self) -> bool:
-        return self.window > 1 or self.first != 0 or self.count != self.size
+        return self.window > 1 or self.first != 0 or self.results != self.size
 
 
 class Room(NamedTuple):
@@ -69,7 +68,7 @@ def tiling_for(given: tuple[Axis, ...], room: Room) -> Tiling | None:
     if shifts is None:
         return None
     staged, pitch = _staged(axes, shifts, room)
-    tiles = tuple(ceil_div(axis.count, 1 << s) for axis, s in zip(axes, shifts, strict=True))
+    tiles = tuple(ceil_div(axis.results, 1 << s) for axis, s in zip(axes, shifts, strict=True))
     steps = {0: staged[1] * pitch, 1: pitch, 2: channels}
     strides = tuple(steps.get(place - outer, 0) for place in places)
     groups = math.prod(tiles) * math.prod(axis.size for axis in images)
@@ -104,9 +103,9 @@ def _staged(
 def _best_shifts(axes: tuple[Axis, ...], room: Room) -> tuple[int, ...] | None:
     """The tile, in powers of two, with which the whole image takes the least work."""
     most = room.values.bit_length() - 1
-    choices = [range(min(most, (axis.count - 1).bit_length()) + 1) for axis in axes]
+    choices = [range(min(most, (axis.results - 1).bit_length()) + 1) for axis in axes]
     taps = math.prod(axis.window for axis in axes)
-    least = 1 if room.is_cpu else min(_LEAST_GPU_TILE, math.prod(axis.count for axis in axes))
+    least = 1 if room.is_cpu else min(_LEAST_GPU_TILE, math.prod(axis.results for axis in axes))
     best, best_cost = None, math.inf
     for shifts in itertools.product(*choices):
         if sum(shifts) > most or 1 << sum(shifts) < least:
@@ -119,7 +118,7 @@ def _best_shifts(axes: tuple[Axis, ...], room: Room) -> tuple[int, ...] | None:
         else:  # Rows that are narrower than a warp collide in the banks of local memory.
             computed = max(room.batch, 1 << sum(shifts)) * (1 + (shifts[2] < 5))
         staging = planes * rows * (width + _ROW_COST[room.is_cpu])
-        tiles = math.prod(ceil_div(a.count, 1 << s) for a, s in zip(axes, shifts, strict=True))
+        tiles = math.prod(ceil_div(a.results, 1 << s) for a, s in zip(axes, shifts, strict=True))
         cost = tiles * (8 * staging + taps * computed)
         if cost < best_cost:
             best, best_cost = shifts, cost

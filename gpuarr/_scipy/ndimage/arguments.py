@@ -138,7 +138,8 @@ def axes_of(axes: Any, ndim: int) -> tuple[int, ...]:
         return tuple(range(ndim))
     if not isinstance(axes, Iterable) and not np.isscalar(axes):
         raise ValueError(f"axes must be an integer, several of them, or None, not {axes!r}")
-    return np.lib.array_utils.normalize_axis_tuple(axes, ndim, "axes")
+    given: Any = axes
+    return np.lib.array_utils.normalize_axis_tuple(given, ndim, "axes")
 
 
 def along(axis: int, ndim: int, value: int, others: int) -> tuple[int, ...]:

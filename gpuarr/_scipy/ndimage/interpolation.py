@@ -51,7 +51,7 @@ def map_coordinates(
         raise TypeError("coordinates must be real")
     if points.ndim < 2 or len(points) != image.ndim:
         raise RuntimeError(
-            f"coordinates must have the shape ({image.ndim}, ...) for this image, not {points.shape}"
+            f"coordinates must have the shape ({image.ndim}, ...), not {points.shape}"
         )
     options = _Options(output, order, mode, cval, prefilter)
     return _resampled(image, points, points.shape[1:], options)
@@ -153,7 +153,7 @@ def rotate(
     cval: Any = 0.0,
     prefilter: bool = True,
 ) -> Array:
-    """The image turned by `angle` degrees in the plane of `axes`. With `reshape`, all of it fits."""
+    """The image turned by `angle` degrees in the plane of `axes`. With `reshape`, it all fits."""
     image = as_image(input, output)
     if len(axes := list(axes)) != 2 or any(axis != int(axis) for axis in axes):
         raise ValueError(f"axes must be two integers, not {axes}")

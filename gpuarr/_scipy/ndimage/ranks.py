@@ -153,7 +153,7 @@ def extreme(
         line_filter = maximum_filter1d if is_maximum else minimum_filter1d
         return box_filter(line_filter, image, size, output, mode, cval, origin, axes)
 
-    mask = np.ones(np.shape(heights), bool) if mask is None else mask
+    mask = np.ones_like(heights, bool) if mask is None else mask
     if heights is not None and heights.shape != mask.shape:
         raise RuntimeError(f"structure has shape {heights.shape}, but footprint {mask.shape}")
     target, axes = output_for(output, image), axes_of(axes, image.ndim)

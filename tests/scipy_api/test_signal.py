@@ -1,0 +1,89 @@
+"""Convolution and correlation of arrays of any rank."""
+
+import functools
+
+import images
+import numpy as np
+import pytest
+from images import picture
+
+import gpuarr as ga
+from gpuarr._numpy.math import convolution
+from gpuarr.scipy import signal
+
+like_scipy = functools.partial(images.like_scipy, module="signal")
+refused_like_scipy = functools.partial(images.refused_like_scipy, module="signal")
+MODES = ("full", "same", "valid")
+
+
+def pair(first, second, dtype="float32"):
+    """Whole numbers, whose sums are exact."""
+    one, other = picture(first, dtype), picture(second, dtype, seed=1)
+    return (
+        (one, other)
+        if one.dtype.kind == "b"
+        else (one.round(), (other / 16).round().astype(one.dtype))
+    )
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_direct_sums(mode):
+    for shapes in (((40,), (6,)), ((20, 33), (4, 5)), ((6, 7, 8), (3, 2, 3))):
+        for first, second in (pair(*shapes), pair(*shapes[::-1])):
+            like_scipy("convolve", first, second, mode, "direct")
+            like_scipy("correlate", first, second, mode, "direct")
+            like_scipy("correlate", first, second, mode, eps=8)
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_matrices(mode):
+    for first, second in (pair((9, 12), (4, 5)), pair((4, 5), (6, 8))):
+        for name in ("convolve2d", "correlate2d"):
+            for boundary in ("fill", "wrap", "symm"):
+                like_scipy(name, first, second, mode, boundary, 3)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("dtype", ["bool", "int8", "uint64", "complex64"])
+def test_other_dtypes(dtype):
+    first, second = pair((9, 12), (4, 5), dtype)
+    if dtype == "uint64":
+        first += 2**60
+    like_scipy("correlate", first, second, "same", "direct")
+    if dtype != "bool":
+        like_scipy("correlate2d", first, second, "full", "fill", 3)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("mode", MODES)
+def test_by_fft(mode):
+    for shapes in (((20, 33), (4, 6)), ((4, 6), (20, 33)), ((20, 33), (1, 6))):
+        like_scipy("fftconvolve", *pair(*shapes), mode, eps=16)
+    like_scipy("fftconvolve", *pair((3, 33), (3, 6)), mode, 1, eps=16)
+    like_scipy("fftconvolve", *pair((3, 1), (1, 6)), mode, eps=16)
+    like_scipy("convolve", *pair((20, 33), (4, 6), "int32"), mode, "fft")
+
+
+@pytest.mark.slow
+def test_large_work_goes_by_fft_unless_that_spreads_a_nan(monkeypatch):
+    monkeypatch.setattr(convolution, "_BRIEF", 0)
+    first, second = pair((150, 140), (40, 41))
+    for boundary in ("fill", "symm"):
+        with ga.profile() as profile:
+            like_scipy("convolve2d", first, second, "same", boundary, eps=16)
+        assert "correlate" not in str(profile)
+    first[3, 4] = np.nan
+    like_scipy("convolve2d", first, second, "same")
+
+
+def test_refusals():
+    first, second = pair((4, 5), (5, 4))
+    for name in ("convolve", "correlate", "convolve2d", "correlate2d", "fftconvolve"):
+        refused_like_scipy(name, first, second, "valid")
+        refused_like_scipy(name, first, second, "middle")
+        refused_like_scipy(name, first, second[0])
+    refused_like_scipy("convolve", first, second, method="quick")
+    refused_like_scipy("convolve2d", first, second, boundary="edge")
+    refused_like_scipy("convolve2d", first, second, fillvalue=[1, 2])
+    refused_like_scipy("fftconvolve", first, second, axes=0)
+    assert signal.fftconvolve(first[:0], second).shape == (0,)
