@@ -23,3 +23,5 @@ from .polynomial import Polynomial as Polynomial
 
 if not _typing.TYPE_CHECKING:
     __all__ = _public_names(globals())
+
+from numpy.polynomial import polyutils as polyutils  # As in NumPy, it is not in `__all__`.

@@ -52,6 +52,7 @@ def test_evaluation_is_one_kernel(place, compiled):
         assert (profile.launches, profile.uploads, profile.downloads) == (1, 0, 0)
 
 
+@pytest.mark.slow
 def test_a_fit_of_many_points_keeps_its_terms_and_its_data_on_the_device():
     x = ga.linspace(0, 1, 100_000)
     y = ga.polyval([3, -2, 0, 1, 0.5], x)
