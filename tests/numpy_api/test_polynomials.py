@@ -4,7 +4,7 @@ import pickle
 
 import numpy as np
 import pytest
-from checks import by_precision, resident
+from checks import assert_like_numpy, by_precision, resident
 
 import gpuarr as ga
 
@@ -60,6 +60,12 @@ def test_a_fit_of_many_points_keeps_its_terms_and_its_data_on_the_device():
         coefficients = ga.polyfit(x, y, 4)
     assert profile.bytes_downloaded < x.nbytes / 10
     np.testing.assert_allclose(coefficients, [3, -2, 0, 1, 0.5], atol=by_precision(1e-9, 1e-2))
+
+
+@pytest.mark.slow
+def test_a_long_division():
+    dividend = np.arange(1200, dtype=np.float32) % 7
+    assert_like_numpy(lambda xp: xp.polydiv(xp.asarray(dividend), np.float32([1, 0, -1])))
 
 
 def test_a_poor_fit_warns():

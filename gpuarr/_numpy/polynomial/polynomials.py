@@ -25,6 +25,8 @@ from ..math.convolution import convolve
 from ..sorting.sort import sort
 
 _NEGLIGIBLE_REMAINDER = 1e-8
+_QUOTIENT_BLOCK = 512
+"""The coefficients that one triangular solve finds. Its matrix grows with their square."""
 
 
 def polyval(p: Any, x: Any) -> Any:
@@ -107,12 +109,14 @@ def polydiv(u: Any, v: Any) -> tuple[Any, Any]:
     if not (dividend.size and divisor.size):
         raise IndexError("polydiv needs at least one coefficient of each polynomial")
     dtype = np.result_type(dividend.dtype, divisor.dtype)
-    if (length := len(dividend) - len(divisor) + 1) < 1:
-        quotient, remainder = zeros(1, dtype, device=dividend.device), dividend.astype(dtype)
-    else:
-        quotient = _quotient(dividend[:length], divisor).astype(dtype, copy=False)
-        remainder = (dividend - convolve(quotient, divisor))[length:]
-    remainder = _trimmed(remainder, _NEGLIGIBLE_REMAINDER)
+    length = max(len(dividend) - len(divisor) + 1, 0)
+    quotient = zeros(max(length, 1), dtype, device=dividend.device)
+    rest = dividend.astype(dtype)
+    for start in range(0, length, _QUOTIENT_BLOCK):
+        block = slice(start, min(start + _QUOTIENT_BLOCK, length))
+        quotient[block] = _quotient(rest[block], divisor)
+        rest[start : block.stop + len(divisor) - 1] -= convolve(quotient[block], divisor)
+    remainder = _trimmed(rest[length:], _NEGLIGIBLE_REMAINDER)
     return _like_operands(quotient, u, v), _like_operands(remainder, u, v)
 
 
@@ -122,7 +126,7 @@ def _quotient(leading: Array, divisor: Array) -> Array:
     band = zeros(2 * length - 1, dtype, device=leading.device)
     band[length - 1 :][: len(divisor)] = divisor[:length]
     band[length - 1] = where(divisor[0] == 0, np.nan, divisor[0])  # Division by 0 does not raise.
-    return solve(sliding_window_view(band, length)[::-1], leading[::-1])[::-1].copy()
+    return solve(sliding_window_view(band, length)[::-1], leading[::-1].astype(dtype))[::-1]
 
 
 def polyder(p: Any, m: int = 1) -> Any:

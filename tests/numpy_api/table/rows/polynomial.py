@@ -14,6 +14,7 @@ BASES = {
 }
 POINTS = [-1, -0.5, 0, 0.25, 0.5, 1]
 ONE = ["float32"]
+NO_POINTS = {"empty": "NumPy fails in a reshape, and gpuarr gives an empty matrix"}
 
 
 def of_bases(*suffixes):
@@ -71,8 +72,13 @@ ROWS = [
     Row(of_bases("val2d", "grid2d"), lambda f, x: f(x(2), x(2), x(2, 2)), dtypes=ONE),
     Row(of_bases("val3d", "grid3d"), lambda f, x: f(x(2), x(2), x(2), x(2, 1, 2)), dtypes=ONE),
     Row(of_bases("vander"), lambda f, x: f(x(4), 3), dtypes=ONE),
-    Row(of_bases("vander2d"), lambda f, x: f(x(4), x(4), (1, 2)), dtypes=ONE),
-    Row(of_bases("vander3d"), lambda f, x: f(x(4), x(4), x(4), (1, 0, 1)), dtypes=ONE),
+    Row(of_bases("vander2d"), lambda f, x: f(x(4), x(4), (1, 2)), dtypes=ONE, unlike=NO_POINTS),
+    Row(
+        of_bases("vander3d"),
+        lambda f, x: f(x(4), x(4), x(4), (1, 0, 1)),
+        dtypes=ONE,
+        unlike=NO_POINTS,
+    ),
     Row(
         of_bases("fit"),
         lambda f, x: f(x.of(POINTS), x(6), 2),
