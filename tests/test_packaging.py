@@ -1,10 +1,12 @@
 """Each way of installing gives a package that works outside the checkout. Needs no network."""
 
+import ast
 import importlib.util
 import inspect
 import json
 import os
 import pydoc
+import re
 import shutil
 import subprocess
 import tarfile
@@ -145,6 +147,29 @@ def test_a_build_reuses_only_what_came_from_the_same_source(source, tmp_path, mo
     assert kept_after("storage.pxd") == set()
     monkeypatch.setenv("CFLAGS", "-DANOTHER")
     assert kept_after() == set()
+
+
+def test_every_field_of_a_compiled_class_is_declared():
+    """Otherwise setting it fails, but only once it is compiled."""
+    classes = {}
+    for path in ROOT.glob("gpuarr/**/*.pxd"):
+        declared = re.findall(
+            r"^cdef class (\w+)(?:\((\w+)\))?:\n((?: .*\n|\n)*)", path.read_text(), re.M
+        )
+        classes |= {
+            name: (path, base, set(re.findall(r"\w+", body))) for name, base, body in declared
+        }
+    assert {"Formula", "Layout"} < set(classes)
+    missing = set()
+    for name, (path, base, fields) in classes.items():
+        known = fields | (classes[base][2] if base in classes else set())
+        tree = ast.parse(path.with_suffix(".py").read_text("utf-8"))
+        (body,) = (each for each in tree.body if getattr(each, "name", None) == name)
+        for node in ast.walk(body):
+            is_set = isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)
+            if is_set and ast.unparse(node.value) == "self" and node.attr not in known:
+                missing.add(f"{name}.{node.attr}")
+    assert missing == set()
 
 
 def test_a_mistyped_setting_is_reported(monkeypatch):

@@ -14,6 +14,7 @@ cdef class Formula:
     cdef readonly dict buffer_dtypes, plans
     cdef readonly int cost, widest, view_count
     cdef readonly bint has_folds, has_rows, is_stencil, has_two_speeds
+    cdef readonly bint has_retries
 
 @cython.final
 @cython.no_gc
