@@ -33,16 +33,24 @@ typedef struct {
     Run head, middle, tail;
 } Segment;
 
+// Segment `number` of the `length` elements from `line` on.
+INLINE Run whole_segment(
+    const Work *work, __global const NUM *line, __global const long *starts, const long number
+) {
+    starts += work->starts_offset + number;
+    const long begin = starts[0], next = number + 1 < work->segments ? starts[1] : work->length;
+    const Run run = {line + begin * work->inner, next > begin ? next - begin : 1};
+    return run;
+}
+
 INLINE Segment find_segment(
     const Work *work, __global const NUM *operand, __global const long *starts,
     __global const NUM *totals, const long outer, const long number
 ) {
-    starts += work->starts_offset + number;
-    const long begin = starts[0], next = number + 1 < work->segments ? starts[1] : work->length;
-    const long end = next > begin ? next : begin + 1;
     __global const NUM *line = operand + work->offset + outer * work->length * work->inner;
-    Segment segment = {{line + begin * work->inner, end - begin}, {line, 0}, {line, 0}};
-    if (work->chunk && end - begin >= 2 * work->chunk) {
+    Segment segment = {whole_segment(work, line, starts, number), {line, 0}, {line, 0}};
+    if (work->chunk && segment.head.count >= 2 * work->chunk) {
+        const long begin = starts[work->starts_offset + number], end = begin + segment.head.count;
         const long first = (begin + work->chunk - 1) / work->chunk, last = end / work->chunk;
         segment.head.count = first * work->chunk - begin;
         segment.middle.first = totals + (outer * work->chunks + first) * work->inner;

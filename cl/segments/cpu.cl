@@ -55,6 +55,14 @@ void reduce_segments(SEGMENT_PARAMETERS) {
     const long begin = (long)get_global_id(0) * work.share;
     const long end = min(begin + work.share, work.outer * work.segments);
     __global const NUM *const last = operand + work.offset + work.outer * work.length;
+    if (!IN_ORDER && work.outer * work.inner == 1 && !work.chunk) {
+        // The usual case, a vector, in which finding a short segment must cost next to nothing.
+        for (long row = begin; row < end; row++) {
+            const Run run = whole_segment(&work, operand + work.offset, starts, row);
+            results[row] = fold_adjacent(identity, run, last, identity);
+        }
+        return;
+    }
     long outer = begin / work.segments, number = begin - outer * work.segments;
     for (long row = begin; row < end; row++) {
         Segment segment = find_segment(&work, operand, starts, totals, outer, number);
