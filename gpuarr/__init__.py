@@ -11,7 +11,6 @@ from ._runtime import compiled as _compiled  # noqa: F401 (it must come before w
 from . import fft as fft
 from . import lib as lib
 from . import linalg as linalg
-from . import random as random
 from ._core import reclaim as _reclaim  # noqa: F401 (the allocator calls it)
 from ._core.exports import *
 from ._diagnostics.exports import *
@@ -45,15 +44,16 @@ if _typing.TYPE_CHECKING:
     from . import emath as emath
     from . import exceptions as exceptions
     from . import polynomial as polynomial
+    from . import random as random
     from . import scipy as scipy
     from . import testing as testing
     from . import typing as typing
 else:
-    # These submodules are loaded when they are first used. A star import brings only two of them,
-    # since the names of the others would hide modules that a program has imported.
-    _LAZY = ("dtypes", "emath", "exceptions", "polynomial", "scipy", "testing", "typing")
+    # These submodules are loaded when they are first used. A star import brings only the first
+    # three, since the names of the others would hide modules that a program has imported.
+    _LAZY = ("emath", "polynomial", "random", "dtypes", "exceptions", "scipy", "testing", "typing")
     __all__ = _public_names(
-        globals(), "__array_api_version__", "__array_namespace_info__", "emath", "polynomial"
+        globals(), "__array_api_version__", "__array_namespace_info__", *_LAZY[:3]
     )
     special = _scipy_dispatch.SpecialExtension()  # For SciPy alone, so not in `__all__`.
 

@@ -7,7 +7,6 @@ import numbers
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any
 
 from . import settings
@@ -56,6 +55,8 @@ def parse_size(text: str, capacity: int) -> int | None:
     match = _LIMIT.fullmatch(text.strip().lower())
     if not match:
         return None
+    from fractions import Fraction  # Here, to keep `import gpuarr` quick.
+
     number, is_share, prefix, is_binary = Fraction(match[1]), *match.groups()[1:]
     if is_share:
         return int(capacity * number / 100) if number <= 100 else None

@@ -12,8 +12,6 @@ import sys
 import tempfile
 from pathlib import Path
 
-import platformdirs
-
 from . import budget, settings
 from .errors import SettingError
 
@@ -31,6 +29,8 @@ _until_trim: dict[Path, int] = {}
 
 def directory() -> Path:
     if not (chosen := settings.read(_FOLDER_SETTING)):
+        import platformdirs  # Here, to keep `import gpuarr` quick.
+
         return platformdirs.user_cache_path("gpuarr")
     try:
         return Path(chosen).expanduser()
