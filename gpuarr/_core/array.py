@@ -264,10 +264,14 @@ class Array(Operators):
     def flat(self, value: Any) -> None:
         self.flat[:] = value
 
-    def view(self, dtype: DTypeLike | None = None) -> Array:
+    def view(self, dtype: Any = None, type: Any = None) -> Array:
         """The same bytes as another dtype."""
         from .._numpy.manipulation import memory
 
+        if dtype is ga.ndarray or dtype is Array:  # NumPy takes the class in either place.
+            dtype = None
+        if type not in (None, Array):
+            raise TypeError(f"A device array cannot be viewed as {type}. Use x.get().")
         return memory.view(self, dtype)
 
     @property

@@ -81,3 +81,10 @@ def test_what_a_ufunc_is():
     assert isinstance(ga.divmod, ga.ufunc)
     assert (ga.matmul.nin, ga.matmul.signature) == (2, np.matmul.signature)
     assert_like_numpy(lambda xp: xp.divmod.outer(xp.arange(4), [2, 3], signature="ff->ff"))
+
+
+def test_a_seed_may_be_on_the_device():
+    seeds = ga.asarray([3, 4])
+    for make in (ga.random.default_rng, ga.random.RandomState):
+        for ours, plain in ((seeds[0], 3), (seeds, [3, 4]), ([seeds[0], 4], [3, 4])):
+            assert make(ours).random(2).tolist() == make(plain).random(2).tolist()

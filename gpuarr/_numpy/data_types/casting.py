@@ -42,6 +42,18 @@ class FloatInfo:
     smallest_subnormal: float
     tiny: float
 
+    @property
+    def iexp(self) -> int:
+        return self.nexp
+
+    @property
+    def machep(self) -> int:
+        return -self.nmant
+
+    @property
+    def negep(self) -> int:
+        return -self.nmant - 1
+
 
 def astype(
     x: Any,

@@ -14,6 +14,7 @@ from ..._core.node import position
 from ..._core.operations import Operation, apply, deferred
 from ..._kernels.types import DType, code
 from ..._runtime import fork
+from ..io.on_host import downloaded
 
 if TYPE_CHECKING:
     from ..._runtime.context import Context
@@ -37,7 +38,7 @@ class BitGenerator:
                 "Seed from it instead: default_rng(generator.integers(2**63))."
             )
         is_sequence = isinstance(seed, np.random.SeedSequence)
-        self.seed_seq = seed if is_sequence else np.random.SeedSequence(seed)
+        self.seed_seq = seed if is_sequence else np.random.SeedSequence(downloaded(seed))
         self._key, self._stream = map(int, self.seed_seq.generate_state(2, np.uint64))
         self._drawn = 0
 
