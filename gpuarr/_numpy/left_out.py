@@ -79,6 +79,11 @@ LEFT_OUT = (
         "Pass the seed itself to `default_rng` or `RandomState`.",
     ),
     Group(
+        "in1d trapz",
+        "NumPy has removed it too.",
+        "Use `isin` for `in1d`, and `trapezoid` for `trapz`.",
+    ),
+    Group(
         "core random.test test",
         "This is about NumPy's own insides.",
         "Import it from NumPy. `gpuarr selftest` tests a device.",

@@ -98,7 +98,7 @@ ROWS = [
         of_bases("der", "int", "mulx", "trim", "roots", "fromroots", "companion"),
         lambda f, x: f(x.of([1, 2, 3])),
         dtypes=ONE,
-        unlike={"aliasing": "the result is uploaded"},
+        unlike={"aliasing": "the result is uploaded", "order": "NumPy's roots can have gaps"},
     ),
     Row(of_bases("2poly", "poly2{}"), lambda f, x: f(x.of([1, 2, 3])), dtypes=ONE),
     Row(of_bases("pow"), lambda f, x: f(x.of([1, 2]), 3), dtypes=ONE),
