@@ -20,10 +20,11 @@ INLINE void stage_row(VALUE *restrict line, const int width, const Work *work, c
                       const index_t row, const index_t first, const VALUE fill OPERAND_PARAMETERS) {
     for (index_t x = 0, count; x < width; x += count) {
         const index_t column = row < 0 ? -1 : source_column(work, tiling, first + x);
-        count = column == first + x && column >= 0 ? smaller(width - x, work->size[2] - column) : 1;
+        const bool is_inside = column >= 0 && column == first + x;
+        count = is_inside ? smaller(width - x, work->size[2] - column) : 1;
         if (column < 0) {
             line[x] = fill;
-        } else if (count == 1 && column - first >= 0 && column - first < x) {
+        } else if (column >= first && column < first + x) {  // It has been staged already.
             line[x] = line[column - first];
         } else {
             const index_t element = row + column;
@@ -40,19 +41,20 @@ void filter(FILTER_PARAMETERS) {
     const Corner corner = find_corner(&work, &tiling);
     const Taps taps = {tiling.taps, tiling.option};
     const VALUE fill = to_value(FILL(WEIGHTS_IN(table, taps)));
-    int count[3], needed[3];  // A tile at the far edge is cut short.
+    int count[3], needed[3];
     UNROLLED for (int d = 0; d < 3; d++) {
-        count[d] = smaller(1 << tiling.shift[d], work.count[d] - corner.at[d]);
+        count[d] = results_along(&work, &tiling, &corner, d);
         needed[d] = tiling.staged[d] - (1 << tiling.shift[d]) + count[d];
     }
 
     // The last batch of a row reads past its end. Stale bits there could be slow subnormals.
     const int spare = (BATCH - count[2] % BATCH) % BATCH;
+    const index_t left = corner.at[2] + tiling.first[2];
     for (int z = 0; z < needed[0]; z++)
         for (int y = 0; y < needed[1]; y++) {
             VALUE *const line = staged + (z * tiling.staged[1] + y) * tiling.pitch;
             const index_t row = source_row(&work, &tiling, &corner, z, y);
-            stage_row(line, needed[2], &work, &tiling, row, corner.at[2] + tiling.first[2], fill OPERANDS);
+            stage_row(line, needed[2], &work, &tiling, row, left, fill OPERANDS);
             for (int i = 0; i < spare; i++) line[needed[2] + i] = 0;
         }
 

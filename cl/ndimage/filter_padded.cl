@@ -17,7 +17,8 @@ __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
 void filter_padded(const Work work, __global const offset_t *restrict table,
                    __global const Weight *restrict padded, __global const long *restrict starts,
                    __global Result *restrict results) {
-    const long first = (work.first_group + get_group_id(0)) * (PACKS * GROUP_SIZE) + get_local_id(0);
+    const long group = work.first_group + get_group_id(0);
+    const long first = group * (PACKS * GROUP_SIZE) + get_local_id(0);
     if (first >= work.count) return;
     const Taps taps = {work.taps, work.option};
     offset_t places[PACKS];

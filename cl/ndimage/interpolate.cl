@@ -46,13 +46,14 @@ INLINE Coordinate brought_near(Coordinate x, const index_t size, const int mode)
         return x < -ORDER - 1 ? -ORDER - 1 : x > size + ORDER ? size + ORDER : x;
     if (size == 1) return 0;
     const bool reflects = mode == REFLECT || mode == MIRROR;
-    const Coordinate period = (Coordinate)(size - (mode == MIRROR || mode == OVERLAPPED_WRAP)) * (1 + reflects);
+    const Coordinate length = size - (mode == MIRROR || mode == OVERLAPPED_WRAP);
+    const Coordinate period = reflects ? 2 * length : length;
     const bool is_before = x < 0;
     x = fmod(x, period);
-    if (mode == OVERLAPPED_WRAP) return is_before ? x + period : x;
-    if (!reflects) return x;
+    if (!reflects) return is_before ? x + period : x;
     // Reflecting the point, and not only its knots, decides which way order 0 breaks a tie.
-    if (is_before) return mode == MIRROR ? (x <= 1 - size ? x + period : -x) : x < -size ? x + period : -x - 1;
+    if (is_before && mode == MIRROR) return x <= 1 - size ? x + period : -x;
+    if (is_before) return x < -size ? x + period : -x - 1;
     return x >= size ? period - x - (mode == REFLECT) : x;
 }
 
@@ -169,7 +170,8 @@ void interpolate(const Work work, __global const Mapping *restrict mapping,
 #ifdef POINTS
         EACH_AXIS point[d] = JOIN(load_, POINTS)(points[d * work.total + at]);
 #else
-        EACH_AXIS point[d] = of_row[d] + (x + mapping->before[RESULT_AXES - 1]) * mapping->matrix[d][RESULT_AXES - 1];
+        const Coordinate column = x + mapping->before[RESULT_AXES - 1];
+        EACH_AXIS point[d] = of_row[d] + column * mapping->matrix[d][RESULT_AXES - 1];
 #endif
         results[at] = to_result(value_at(point, &work, mapping->fill, image));
     }

@@ -85,9 +85,11 @@ INLINE int needed_joins(const int set, const int in_plane) {
 }
 
 // The pixels of the tile that this item has.
-#define EACH_PIXEL(y, x)                                                                    \
-    for (int y = get_local_id(0) >> work.column_shift; y < tile.rows; y += max(1, GROUP_SIZE >> work.column_shift)) \
-        for (int x = get_local_id(0) & ((1 << work.column_shift) - 1); x < tile.columns; x += GROUP_SIZE)
+#define FIRST_ROW ((int)get_local_id(0) >> work.column_shift)
+#define FIRST_COLUMN ((int)get_local_id(0) & ((1 << work.column_shift) - 1))
+#define EACH_PIXEL(y, x)                                                                 \
+    for (int y = FIRST_ROW; y < tile.rows; y += max(1, GROUP_SIZE >> work.column_shift)) \
+        for (int x = FIRST_COLUMN; x < tile.columns; x += GROUP_SIZE)
 
 INLINE ulong edges_at(const int at, const int size, const int axis) {
     return (ulong)((at == 0) | (at == size - 1) << 1) << 2 * axis;
@@ -109,16 +111,19 @@ void join_tiles(const Work work, __global const Neighbour *restrict neighbours,
         }
         const int pixel = tile.first + y * WIDTH + x, leader = leaders[pixel];
         if (leader < 0) continue;
-        const ulong of_image = of_plane | edges_at(tile.y + y, HEIGHT, AXES - 2) | edges_at(tile.x + x, WIDTH, AXES - 1);
-        const ulong of_tile = other_planes | edges_at(y, tile.rows, AXES - 2) | edges_at(x, tile.columns, AXES - 1);
+        const ulong of_image = of_plane | edges_at(tile.y + y, HEIGHT, AXES - 2) |
+                               edges_at(tile.x + x, WIDTH, AXES - 1);
+        const ulong of_tile =
+            other_planes | edges_at(y, tile.rows, AXES - 2) | edges_at(x, tile.columns, AXES - 1);
         for (int n = 0; n < work.neighbours; n++) {
             const ulong edges = neighbours[n].edges;
             if ((edges & of_image) || !(edges & of_tile)) continue;
             const int other = pixel + neighbours[n].offset, its_leader = leaders[other];
             if (its_leader < 0) continue;
             // The pixel to the left may join the same two leaders.
-            if (tile.x + x > 1 && leaders[pixel - 1] == leader && leaders[other - 1] == its_leader) continue;
-            shared_union(parents, leader, its_leader);
+            const bool is_repeat =
+                tile.x + x > 1 && leaders[pixel - 1] == leader && leaders[other - 1] == its_leader;
+            if (!is_repeat) shared_union(parents, leader, its_leader);
         }
     }
 }
@@ -134,6 +139,6 @@ void find_roots(const Work work, __global const int *restrict leaders, __global 
     }
 }
 
-#define TILE_PARAMETERS                                                                    \
+#define TILE_PARAMETERS                                                       \
     const Work work, const long offset, __global const uchar *restrict image, \
         __global int *restrict leaders, __global int *restrict parents

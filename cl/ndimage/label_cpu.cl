@@ -27,12 +27,14 @@ void label_tiles(TILE_PARAMETERS) {
         if (!y) continue;
         __global const uchar *const above = row - width;
         for (int x = 0, set = above[0] ? UPPER_RIGHT : 0, is_set = 0; x <= last; x++) {
-            set = is_set | (set >> 1 & (UPPER_LEFT | UPPER)) | (x < last && above[x + 1] ? UPPER_RIGHT : 0);
+            set = is_set * LEFT | (set >> 1 & (UPPER_LEFT | UPPER));
+            set |= x < last && above[x + 1] ? UPPER_RIGHT : 0;
             is_set = row[x] != 0;
             const int joins = joins_for[set] & -is_set;
             if (!joins) continue;
             for (int dx = -1; dx <= 1; dx++)
-                if (joins & (UPPER_LEFT << (dx + 1))) own_union(parents, start + x, start + x - width + dx);
+                if (joins & (UPPER_LEFT << (dx + 1)))
+                    own_union(parents, start + x, start + x - width + dx);
         }
     }
 

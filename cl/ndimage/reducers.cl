@@ -4,7 +4,7 @@
 // REDUCER      one of the four below
 // IMAGE        the code of the image's dtype
 // WORKING      that of the weights, to which the image is converted
-// RESULT       that of the result
+// RESULT       that of the result, and RESULT_IS_BOOL
 // VALUE        the type that is reduced: that of WORKING, or for SELECTION an unsigned key
 // KEY_BITS     how many bits of a key are used
 // KIND         'f', 'i' or 'u', for WORKING
@@ -47,11 +47,14 @@ INLINE VALUE to_value(const Weight x) {
     const VALUE bits = JOIN(as_, VALUE)(x);
     return bits & TOP_BIT ? ~bits : bits | TOP_BIT;
 }
+INLINE Weight from_value(const VALUE key) {
+    const VALUE bits = key & TOP_BIT ? key ^ TOP_BIT : ~key;
 #if KEY_BITS == 32
-INLINE Weight from_value(const VALUE key) { return as_float(key & TOP_BIT ? key ^ TOP_BIT : ~key); }
+    return as_float(bits);
 #else
-INLINE Weight from_value(const VALUE key) { return as_double(key & TOP_BIT ? key ^ TOP_BIT : ~key); }
+    return as_double(bits);
 #endif
+}
 #else
 INLINE VALUE to_value(const Weight x) { return (VALUE)x + (KIND == 'i' ? TOP_BIT : 0); }
 INLINE Weight from_value(const VALUE key) { return (Weight)(key - (KIND == 'i' ? TOP_BIT : 0)); }
@@ -67,8 +70,10 @@ INLINE Result to_result(const VALUE value) {
     return JOIN(store_, RESULT)(RESULT_IS_BOOL ? cast_u8(x) != 0 : JOIN(cast_, RESULT)(x));
 }
 
-#define WINDOW_PARAMETERS \
-    const Values values, const offset_t *places, __global const offset_t *restrict table, const Taps taps
+// The window of the e-th pack starts at `values[places[e]]`.
+#define WINDOW_PARAMETERS                                                                 \
+    const Values values, const offset_t *places, __global const offset_t *restrict table, \
+        const Taps taps
 
 #if REDUCER == WEIGHTED_SUM
 
@@ -138,8 +143,8 @@ INLINE void reduce_windows(Pack *results, WINDOW_PARAMETERS) {
 
 // The wanted rank is the median of N values, once the taps are followed by enough of the lowest
 // key and of the highest.
-#define PADDED(t, N) \
-    ((t) < taps.count ? READ(0, table[t]) : (Pack)((t) - taps.count < N / 2 - taps.option ? 0 : ~(VALUE)0))
+#define PADDING(t, N) (Pack)((t) - taps.count < N / 2 - taps.option ? 0 : ~(VALUE)0)
+#define PADDED(t, N) ((t) < taps.count ? READ(0, table[t]) : PADDING(t, N))
 
 // Forgetful selection. Of more than half of the values, neither the least nor the greatest is the
 // median, so both can make room for the next value. It all unrolls, and stays in registers.
@@ -167,8 +172,10 @@ INLINE Pack bisect(WINDOW_PARAMETERS) {
     for (VALUE bit = TOP_BIT; bit; bit >>= 1) {
         const Pack trial = key | bit;
         Pack below = 0;
-        for (int t = 0; t < taps.count; t++) below += READ(0, table[t]) < trial ? (Pack)1 : (Pack)0;
-        key = below <= (VALUE)taps.option ? trial : key;
+        // Counting in twos, since Oclgrind miscounts a vector of comparisons in ones.
+        for (int t = 0; t < taps.count; t++)
+            below += READ(0, table[t]) < trial ? (Pack)2 : (Pack)0;
+        key = below <= 2 * (VALUE)taps.option ? trial : key;
     }
     return key;
 }

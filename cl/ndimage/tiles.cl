@@ -51,10 +51,11 @@ INLINE Corner find_corner(const Work *work, const Tiling *tiling) {
 // The number of the element that starts a staged row, or -1 if the row is the constant.
 INLINE index_t source_row(const Work *work, const Tiling *tiling, const Corner *corner, const int z,
                           const int y) {
-    const index_t plane = extended(corner->at[0] + tiling->first[0] + z, work->size[0], tiling->boundary);
-    const index_t row = extended(corner->at[1] + tiling->first[1] + y, work->size[1], tiling->boundary);
-    const index_t start = ((corner->image * work->size[0] + plane) * work->size[1] + row) * work->size[2];
-    return (plane | row) < 0 ? -1 : start;
+    const int boundary = tiling->boundary;
+    const index_t plane = extended(corner->at[0] + tiling->first[0] + z, work->size[0], boundary);
+    const index_t row = extended(corner->at[1] + tiling->first[1] + y, work->size[1], boundary);
+    if ((plane | row) < 0) return -1;
+    return ((corner->image * work->size[0] + plane) * work->size[1] + row) * work->size[2];
 }
 
 // As `extended`, along a row.
@@ -65,6 +66,12 @@ INLINE index_t source_column(const Work *work, const Tiling *tiling, const index
     const index_t pixel = x < 0 ? (x + 1) / channels - 1 : x / channels;
     const index_t source = extended(pixel, work->size[2] / channels, tiling->boundary);
     return source < 0 ? -1 : x + (source - pixel) * channels;
+}
+
+// A tile at the far edge is cut short.
+INLINE int results_along(const Work *work, const Tiling *tiling, const Corner *corner, int d) {
+    const index_t left = work->count[d] - corner->at[d], whole = 1 << tiling->shift[d];
+    return left < whole ? left : whole;
 }
 
 INLINE long result_row(const Work *work, const Corner *corner, const int z, const int y) {

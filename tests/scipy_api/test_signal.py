@@ -5,6 +5,7 @@ import functools
 import images
 import numpy as np
 import pytest
+from checks import assert_same
 from images import picture
 
 import gpuarr as ga
@@ -19,11 +20,7 @@ MODES = ("full", "same", "valid")
 def pair(first, second, dtype="float32"):
     """Whole numbers, whose sums are exact."""
     one, other = picture(first, dtype), picture(second, dtype, seed=1)
-    return (
-        (one, other)
-        if one.dtype.kind == "b"
-        else (one.round(), (other / 16).round().astype(one.dtype))
-    )
+    return one.round(), (other / 16).round().astype(one.dtype)
 
 
 @pytest.mark.parametrize("mode", MODES)
@@ -44,14 +41,19 @@ def test_matrices(mode):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("dtype", ["bool", "int8", "uint64", "complex64"])
+@pytest.mark.parametrize("dtype", ["int8", "uint64", "complex64"])
 def test_other_dtypes(dtype):
     first, second = pair((9, 12), (4, 5), dtype)
     if dtype == "uint64":
         first += 2**60
     like_scipy("correlate", first, second, "same", "direct")
-    if dtype != "bool":
-        like_scipy("correlate2d", first, second, "full", "fill", 3)
+    like_scipy("correlate2d", first, second, "full", "fill", 3)
+
+
+@pytest.mark.slow
+def test_bools_are_combined_by_and_and_or():
+    first, second = picture((9, 12)) > 100, np.eye(2, dtype=bool)
+    assert_same(signal.convolve(first, second), images.scipy.signal.convolve(first * 1, second) > 0)
 
 
 @pytest.mark.slow

@@ -68,6 +68,8 @@ def test_measurements(rng):
     for given in ((), (labels,), (labels, 3), (labels, [4, 1, 1, 20, -1]), (labels[0], [[2], [0]])):
         like_scipy("sum_labels", image.round(), *given)
         like_scipy("mean", image.round(), *given, eps=2)
+    one = ndimage.sum_labels(image.round(), labels, ga.arange(5)[3:4])
+    assert_same(one, scipy.ndimage.sum_labels(image.round(), labels, [3]))
     for given in ((), (labels, 3), (labels, [4, 1, 20])):
         ours = ndimage.center_of_mass(ga.asarray(image.round()), *given)
         theirs = scipy.ndimage.center_of_mass(image.round(), *given)

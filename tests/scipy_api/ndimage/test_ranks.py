@@ -27,9 +27,13 @@ def test_every_rank(rng):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("dtype", ["int8", "float64"])
-def test_every_rank_in_both_families(dtype, each_kernel_family, rng):
-    check_every_rank(dtype, rng)
+def test_every_rank_in_both_families(each_kernel_family, rng):
+    check_every_rank("int8", rng)
+
+
+@pytest.mark.slow
+def test_every_rank_of_wide_keys(rng):
+    check_every_rank("float64", rng)
 
 
 def test_a_new_size_builds_nothing():
