@@ -13,7 +13,7 @@ typedef const VALUE *Values;
 #define LOAD_PACK(from) (*(const Unaligned *)(from))
 #include "ndimage/reducers.cl"
 
-#define BATCH (PACKS * LANES)
+#define AT_ONCE (PACKS * LANES)
 
 // The columns from `first` on of the row that starts at element `row`.
 INLINE void stage_row(VALUE *restrict line, const int width, const Work *work, const Tiling *tiling,
@@ -36,7 +36,7 @@ INLINE void stage_row(VALUE *restrict line, const int width, const Work *work, c
 
 __kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void filter(FILTER_PARAMETERS) {
-    VALUE staged[ROOM + BATCH] __attribute__((aligned(64)));
+    VALUE staged[ROOM + AT_ONCE] __attribute__((aligned(64)));
     const Work work = PASSED_WORK;
     const Corner corner = find_corner(&work, &tiling);
     const Taps taps = {tiling.taps, tiling.option};
@@ -48,7 +48,7 @@ void filter(FILTER_PARAMETERS) {
     }
 
     // The last batch of a row reads past its end. Stale bits there could be slow subnormals.
-    const int spare = (BATCH - count[2] % BATCH) % BATCH;
+    const int spare = (AT_ONCE - count[2] % AT_ONCE) % AT_ONCE;
     const index_t left = corner.at[2] + tiling.first[2];
     for (int z = 0; z < needed[0]; z++)
         for (int y = 0; y < needed[1]; y++) {
@@ -64,14 +64,14 @@ void filter(FILTER_PARAMETERS) {
         for (int y = 0; y < count[1]; y++) {
             const Values line = staged + (z * tiling.staged[1] + y) * tiling.pitch;
             __global Result *const row = results + result_row(&work, &corner, z, y);
-            for (int x = 0; x < count[2]; x += BATCH) {
+            for (int x = 0; x < count[2]; x += AT_ONCE) {
                 Pack reduced[PACKS];
                 reduce_windows(reduced, line + x, places, table, taps);
-                VALUE lanes[BATCH];
+                VALUE lanes[AT_ONCE];
                 EACH_PACK *(Unaligned *)(lanes + e * LANES) = reduced[e];
-                const int wanted = smaller(BATCH, count[2] - x);
-                if (wanted == BATCH) {
-                    for (int i = 0; i < BATCH; i++) row[x + i] = to_result(lanes[i]);
+                const int wanted = smaller(AT_ONCE, count[2] - x);
+                if (wanted == AT_ONCE) {
+                    for (int i = 0; i < AT_ONCE; i++) row[x + i] = to_result(lanes[i]);
                 } else {
                     for (int i = 0; i < wanted; i++) row[x + i] = to_result(lanes[i]);
                 }

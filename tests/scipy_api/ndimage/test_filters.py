@@ -158,3 +158,13 @@ def test_refusals():
         ndimage.laplace(image, ga.empty(3))
     with pytest.raises(TypeError, match="must be a gpuarr array"):
         ndimage.laplace(image, image.copy())
+
+
+@pytest.mark.slow
+def test_an_expression_with_folds_and_hard_arguments_feeds_a_filter(each_kernel_family, compiled):
+    data = picture((40, 300))
+    data[::7, ::11] = 1e12
+    image = resident(data)
+    result = ndimage.uniform_filter1d(ga.sin(ga.roll(image, 5, 1)), 3)
+    expected = scipy.ndimage.uniform_filter1d(np.sin(np.roll(data, 5, 1)), 3)
+    np.testing.assert_allclose(np.asarray(result), expected, atol=1e-6)

@@ -62,6 +62,7 @@ def test_the_output_of_label():
         ndimage.label(image, np.tri(3))
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:invalid value")  # SciPy's mean of no pixels.
 def test_measurements(rng):
     image, labels = abs(picture((9, 12))), rng.integers(-1, 6, (9, 12))
