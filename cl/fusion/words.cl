@@ -15,9 +15,9 @@
 #define FROM_WORDS_u64(low, high) ((u64_t)(low))
 #define FROM_WORDS_f32(low, high) as_float((uint)(low))
 #define FROM_WORDS_f16 FROM_WORDS_f32
-#define FROM_WORDS_f64(low, high) as_double(low)
+#define FROM_WORDS_f64(low, high) as_double((ulong)(low))
 #define FROM_WORDS_c64(low, high) ((c64_t)(as_float((uint)(low)), as_float((uint)((low) >> 32))))
-#define FROM_WORDS_c128(low, high) ((c128_t)(as_double(low), as_double(high)))
+#define FROM_WORDS_c128(low, high) ((c128_t)(as_double((ulong)(low)), as_double((ulong)(high))))
 
 #define INTEGER_TO_WORDS(x, low, high) low = (long)x
 #define TO_WORDS_b8 INTEGER_TO_WORDS

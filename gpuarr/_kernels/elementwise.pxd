@@ -7,7 +7,7 @@ from .fused cimport Plan
 from .geometry cimport Geometry
 from .view cimport Int, View
 
-cdef Int _CPU_TILE_AREA, _CPU_TRANSPOSE_SIDE, _GPU_STENCIL_ROWS, _WIDEST_LOAD, _LONG_FORMULA
+cdef Int _CPU_TILE_AREA, _CPU_TRANSPOSE_SIDE, _WIDEST_LOAD, _LONG_FORMULA
 
 @cython.locals(geometry=Geometry, plan=Plan, fields=list, groups=Int)
 cpdef bint store(

@@ -15,7 +15,7 @@ from ..geometry import Geometry
 from ..types import ceil_div, code
 from ..variant import with_largest_group
 from ..view import View
-from .operations import STORE, Operation, common_sets, operations_of
+from .operations import STORE, Operation, common_sets
 from .program import BUILT_IN, translate
 
 if TYPE_CHECKING:
@@ -39,6 +39,7 @@ class _Interpreter:
             operations, key=lambda each: (each.name, *map(code, each.arguments), code(each.result))
         )
         self.codes = {each: number for number, each in enumerate(in_order, len(BUILT_IN))}
+        self.most_operands = max(len(each.arguments) for each in in_order)
         for_cpu = context.capabilities.cpu_kernels
         steps = [
             (each.name, dtype) for each in in_order for dtype in (*each.arguments, each.result)
@@ -50,6 +51,7 @@ class _Interpreter:
             cases[kind].append(f"{kind}({number}, {row})")
         defines: dict[str, object] = {
             "REGISTERS": room.registers,
+            "MAX_OPERANDS": self.most_operands,
             "MAX_RANK": room.axes,
             "BUFFERS(X)": codegen.listing([number] for number in range(room.buffers)),
             "PLANES": 1 + any(dtype.itemsize > 8 for _, dtype in steps),
@@ -81,7 +83,7 @@ def _case(operation: Operation, for_cpu: bool) -> tuple[str, str]:
         arguments[0] = f"({code(operation.arguments[0])}_table)table"
     value = codegen.call(operation.step, operation.arguments, arguments, for_cpu)
     kind = "TWO_SPEED_OPERATION" if for_cpu and has_two_speeds(operation.step) else "OPERATION"
-    return kind, f"{len(arguments)}, {code(operation.result)}, {value}"
+    return kind, f"{code(operation.result)}, {value}"
 
 
 _interpreter = functools.lru_cache(maxsize=256)(_Interpreter)
@@ -92,7 +94,8 @@ _largest_common = weakref.WeakKeyDictionary()
 @functools.lru_cache(maxsize=1024)
 def _prepare(context: Context, formula: Formula, rank: int) -> tuple[_Interpreter, bytes]:
     """An interpreter that can run the formula, and the program in its codes."""
-    needed, program = operations_of(formula), translate(formula)
+    program = translate(formula)
+    needed = program.operations
     needs = program.registers, rank, len(formula.buffer_dtypes) + len(formula.outputs)
     room = _Room(
         *(
@@ -101,14 +104,17 @@ def _prepare(context: Context, formula: Formula, rank: int) -> tuple[_Interprete
         )
     )
     at_hand = _largest_common.get(context, frozenset())
-    operations = next((each for each in (at_hand, *common_sets()) if needed <= each), needed)
+    # One that is loaded will do. Otherwise the new one includes it, so that they do not alternate.
+    wanted = needed if needed <= at_hand else needed | at_hand
+    operations = next((each for each in (at_hand, *common_sets()) if wanted <= each), needed)
     interpreter = _interpreter(context, operations, room)
-    if operations is not needed and operations > at_hand:
+    if operations is not needed:
         _largest_common[context] = operations
-    words = array.array("q")
-    for operation, result, operands in program.instructions:
-        number = operation if isinstance(operation, int) else interpreter.codes[operation]
-        words.extend((number, result, *operands))
+    words = array.array("i")
+    for operation, result, operands, number in program.instructions:
+        opcode = operation if isinstance(operation, int) else interpreter.codes[operation]
+        unused = [0] * (interpreter.most_operands - len(operands))
+        words.extend((opcode, result, number, *operands, *unused))
     return interpreter, words.tobytes()
 
 

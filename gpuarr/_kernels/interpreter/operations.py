@@ -1,4 +1,8 @@
-"""Which operations an interpreter has. A few sets cover what most programs use."""
+"""Which operations an interpreter has. A few sets cover what most programs use.
+
+An interpreter takes longer to build the more operations it has. Registers hold plain bits, and
+integers in all 64 of them, so one operation serves many dtypes.
+"""
 
 from __future__ import annotations
 
@@ -9,11 +13,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..formula import CAST, FOLD, INPUT_KINDS, LOAD, ROW, Formula, Step
+from ..formula import CAST, FOLD, Step
 from ..types import DType
 
-INT64 = np.dtype(np.int64)
-STORE, SHIFT, GATHER = "STORE", "shift", "gather"
+INT64, _BOOL, _FLOAT32 = np.dtype(np.int64), np.dtype(bool), np.dtype(np.float32)
+STORE, GATHER = "STORE", "gather"
 
 
 class Operation(NamedTuple):
@@ -26,40 +30,71 @@ class Operation(NamedTuple):
         return Step(self.name, self.result, ())
 
 
-_ORDERED = "maximum minimum equal not_equal less less_equal greater greater_equal "
-_ARITHMETIC = "add subtract multiply negative absolute square "
-_BITWISE = "bitwise_and bitwise_or bitwise_xor invert "
-_INTEGER = _ORDERED + _ARITHMETIC + _BITWISE + "floor_divide remainder left_shift right_shift"
-_REAL = _ORDERED + _ARITHMETIC + "divide reciprocal sqrt sign floor rint isnan isfinite "
-_REAL += "exp log sin cos tanh power"
-_COMPLEX = _ARITHMETIC + "divide conjugate equal not_equal"
-_COMMON = {
-    "?": _BITWISE + "logical_and logical_or logical_not add multiply equal not_equal",
-    **dict.fromkeys("iq", _INTEGER),
-    **dict.fromkeys("fd", _REAL),
-    **dict.fromkeys("FD", _COMPLEX),
+SHIFT = Operation("shift", (INT64,) * 3, INT64)
+
+
+class Lowered(NamedTuple):
+    operation: Operation
+    operands: tuple[int, ...]
+    """Which of the step's arguments it takes."""
+    wrap: Operation | None = None
+    """What brings the result back into the range of a narrow integer."""
+
+
+_MIRRORED = {"greater": "less", "greater_equal": "less_equal"}
+_ON_BOOLS = {
+    **dict.fromkeys(["add", "logical_or"], "bitwise_or"),
+    **dict.fromkeys(["multiply", "logical_and"], "bitwise_and"),
+    "logical_xor": "bitwise_xor",
+    "invert": "logical_not",
 }
-"""The functions of each dtype, by NumPy's letter."""
-_LETTERS = ("?iqf", "?iqfd", "?iqfF", "?iqfdFD")
-"""The dtypes that each common interpreter computes with. A smaller one builds faster."""
+_COMPARISONS = ["equal", "not_equal", "less", "less_equal"]
+_STAYS_IN_RANGE = [*_COMPARISONS, "maximum", "minimum", "bitwise_and", "bitwise_or", "bitwise_xor"]
+_ARITHMETIC = ["add", "subtract", "multiply", "negative", "absolute"]
+_WRAPS = [*_ARITHMETIC, "invert", "floor_divide", "remainder", "left_shift", "right_shift"]
+_REAL = [*_COMPARISONS, *_ARITHMETIC, "maximum", "minimum", "divide", "sqrt", "floor", "isnan"]
+_REAL += ["exp", "log", "sin", "cos", "tanh", "power"]
+_COMPLEX = [*_ARITHMETIC, "divide", "conjugate"]
+
+_FLOATS = ("f", "d", "fd", "fF", "fdFD")
+"""By NumPy's letters, the inexact dtypes with which each common interpreter computes."""
 
 
-def operation_for(name: str, arguments: tuple[DType, ...], result: DType) -> Operation:
-    """Registers hold plain bits, and integers in all 64 of them, so many dtypes share one."""
+def lower(name: str, dtypes: tuple[DType, ...], result: DType) -> Lowered:
+    """The operation for a step, with the same bits as the step's own function."""
+    operands = tuple(range(len(dtypes)))
     if name == "where":
         result = INT64 if result.itemsize <= 8 else result
-        arguments = (arguments[0], result, result)
-    elif name == GATHER:
-        result = _moved_as(result)
-        arguments = (result, INT64)
-    elif name == STORE:
-        result = _moved_as(result if result.kind != "i" else np.dtype(f"u{result.itemsize}"))
-        arguments = (result, INT64, result)
-    elif name == CAST and np.can_cast(arguments[0], INT64):
-        arguments = (INT64,)
-    elif name == CAST and arguments[0] == np.float16:
-        arguments = (np.dtype(np.float32),)
-    return Operation(name, arguments, result)
+        return Lowered(Operation(name, (_BOOL, result, result), result), operands)
+    if name == GATHER:
+        return Lowered(gathering(result), operands)
+    if name == CAST:
+        return Lowered(_casting(dtypes[0], result), operands)
+    if name in _MIRRORED:
+        name, dtypes, operands = _MIRRORED[name], dtypes[::-1], operands[::-1]
+    elif name == "square":
+        name, dtypes, operands = "multiply", dtypes * 2, (0, 0)
+    if all(dtype == _BOOL for dtype in dtypes):
+        name = _ON_BOOLS.get(name, name)
+    if name in (*_STAYS_IN_RANGE, *_WRAPS) and all(np.can_cast(each, INT64) for each in dtypes):
+        wide = Operation(name, (INT64,) * len(dtypes), _BOOL if name in _COMPARISONS else INT64)
+        needs_wrap = name in _WRAPS and result != INT64
+        return Lowered(wide, operands, _casting(INT64, result) if needs_wrap else None)
+    return Lowered(Operation(name, dtypes, result), operands)
+
+
+def gathering(dtype: DType) -> Operation:
+    return Operation(GATHER, (_moved_as(dtype), INT64), _moved_as(dtype))
+
+
+def storing(dtype: DType) -> Operation:
+    dtype = _moved_as(np.dtype(f"u{dtype.itemsize}") if dtype.kind == "i" else dtype)
+    return Operation(STORE, (dtype, INT64, dtype), dtype)
+
+
+def _casting(source: DType, target: DType) -> Operation:
+    source = INT64 if np.can_cast(source, INT64) else _FLOAT32 if source == np.float16 else source
+    return Operation(CAST, (source,), target)
 
 
 def _moved_as(dtype: DType) -> DType:
@@ -69,45 +104,35 @@ def _moved_as(dtype: DType) -> DType:
     return np.dtype(f"u{dtype.itemsize}") if is_plain else dtype
 
 
-def operations_of(formula: Formula) -> frozenset[Operation]:
-    found = {operation_for(STORE, (), dtype) for dtype in formula.dtypes}
-    for step in formula.steps:
-        if step.name == LOAD:
-            found.add(operation_for(GATHER, (), step.dtype))
-        if step.name in INPUT_KINDS and step.arguments:
-            found.add(Operation(SHIFT, (INT64,) * 3, INT64))
-        if step.name not in INPUT_KINDS and not step.name.startswith(ROW):
-            dtypes = tuple([formula.steps[each].dtype for each in step.arguments])
-            found.add(operation_for(step.name, dtypes, step.dtype))
-    return frozenset(found)
+def _loop(name: str, dtype: DType) -> Operation:
+    ufunc = getattr(np, name)
+    *arguments, result = ufunc.resolve_dtypes((*[dtype] * ufunc.nin, None))
+    return Operation(name, tuple(arguments), result)
 
 
 def _common(letters: str) -> Iterator[Operation]:
-    dtypes = [np.dtype(letter) for letter in letters]
-    for letter, dtype in zip(letters, dtypes, strict=True):
-        for name in _COMMON[letter].split():
-            ufunc = getattr(np, name)
-            *arguments, result = ufunc.resolve_dtypes((*[dtype] * ufunc.nin, None))
-            yield Operation(name, tuple(arguments), result)
-    for source, target in itertools.product(dtypes, [*dtypes, np.dtype(np.uint8)]):
-        yield operation_for(CAST, (source,), target)
-    for dtype in (*dtypes, *map(np.dtype, "bhHe")):
-        yield from (operation_for(name, (), dtype) for name in (GATHER, STORE))
-        yield operation_for("where", (np.dtype(bool),), dtype)
+    floats = [np.dtype(letter) for letter in letters]
+    integers = [np.dtype(letter) for letter in "?bhiqBHI"]
+    yield from (_loop(name, INT64) for name in (*_STAYS_IN_RANGE, *_WRAPS))
+    yield _loop("logical_not", _BOOL)
+    for dtype in floats:
+        yield from (_loop(name, dtype) for name in (_REAL if dtype.kind == "f" else _COMPLEX))
+    yield from (_casting(INT64, target) for target in (*integers, *floats))
+    for source, target in itertools.product(floats, [*map(np.dtype, "?iqB"), *floats]):
+        if source != target and (source.kind == "f" or target.kind in "fc"):
+            yield _casting(source, target)
+    if "d" in letters:
+        yield from (_casting(*map(np.dtype, pair)) for pair in ("fd", "df"))
+    for dtype in (*integers, *floats):
+        yield from (gathering(dtype), storing(dtype), lower("where", (), dtype).operation)
     for mode in ("wrap", "edge", "reflect", "symmetric"):
         yield Operation(FOLD + mode, (INT64,) * 2, INT64)
-    yield Operation(SHIFT, (INT64,) * 3, INT64)
+    yield SHIFT
     yield Operation("advance", (INT64,) * 4, INT64)
-    yield Operation("is_outside", (INT64,) * 2, np.dtype(bool))
+    yield Operation("is_outside", (INT64,) * 2, _BOOL)
 
 
 @functools.cache
 def common_sets() -> list[frozenset[Operation]]:
-    """Smallest first. A formula with float64 is the only kind that needs one with float64."""
-    return [frozenset(_common(letters)) for letters in _LETTERS]
-
-
-@functools.lru_cache(maxsize=1024)
-def is_common(formula: Formula) -> bool:
-    """Whether a common interpreter can run it. Any other takes as long to build as the formula."""
-    return operations_of(formula) <= common_sets()[-1]
+    """Smallest first. A formula without float64 never needs one that has it."""
+    return [frozenset(_common(letters)) for letters in _FLOATS]
