@@ -23,6 +23,7 @@ from ._numpy.data_types.exports import *
 from ._numpy.data_types.inspection import __array_api_version__ as __array_api_version__
 from ._numpy.data_types.inspection import __array_namespace_info__ as __array_namespace_info__
 from ._numpy.functional.exports import *
+from ._numpy.indexing import advanced as _advanced  # noqa: F401 (Array calls it)
 from ._numpy.indexing.exports import *
 from ._numpy.io.exports import *
 from ._numpy.left_out import absence as _absence

@@ -188,9 +188,7 @@ class Array(Operators):
         return ga._numpy_dispatch.run_ufunc(self, ufunc, method, inputs, options)
 
     def __array_function__(self, function: Any, types: Any, arguments: Any, options: Any) -> Any:
-        from .._interop import numpy_dispatch
-
-        return numpy_dispatch.run_function(self, function, types, arguments, options)
+        return ga._numpy_dispatch.run_function(self, function, types, arguments, options)
 
     def __array_namespace__(self, /, *, api_version: str | None = None) -> ModuleType:
         from .._numpy.data_types import inspection
@@ -238,14 +236,10 @@ class Array(Operators):
     # Views and copies
 
     def _read_advanced(self, key: Any) -> Array:
-        from .._numpy.indexing import advanced
-
-        return advanced.read(self, key)
+        return ga._advanced.read(self, key)
 
     def _write_advanced(self, key: Any, value: Any) -> None:
-        from .._numpy.indexing import advanced
-
-        advanced.assign(self, key, value)
+        ga._advanced.assign(self, key, value)
 
     def __iter__(self) -> Iterator[Array]:
         return map(self.__getitem__, range(len(self)))

@@ -33,6 +33,9 @@ _OUTPUT = (np.array2string, np.array_repr, np.array_str, np.savetxt, np.savez, n
 
 _UNSET = np._NoValue
 
+_PLAIN = frozenset([Array, np.ndarray, *np.ScalarType])
+"""These leave a ufunc to us."""
+
 
 def run_ufunc(
     array: Array, ufunc: np.ufunc, method: str, inputs: Sequence[Any], options: _Options
@@ -40,6 +43,8 @@ def run_ufunc(
     """`array.__array_ufunc__`. NumPy also calls it for `numpy_array * x`."""
     if len(inputs) == 1 and not options:
         return _our_ufunc(ufunc, method)(array)
+    if not options and _PLAIN.issuperset(map(type, inputs)):
+        return _our_ufunc(ufunc, method)(*inputs)
     outputs = options.get("out", ())
     if any(map(_overrides_ufuncs, (*inputs, *outputs))):
         return NotImplemented
@@ -61,11 +66,14 @@ def run_function(
     arguments: Sequence[Any],
     options: _Options,
 ) -> Any:
-    if not all(issubclass(each, Array | np.ndarray) for each in types):
+    if set(types) != {Array} and not all(issubclass(each, Array | np.ndarray) for each in types):
         return NotImplemented
     if model in _OUTPUT:
         return model(*map(_on_host, arguments), **{k: _on_host(v) for k, v in options.items()})
     counterpart = _counterpart(model)
+    if len(arguments) == len(counterpart.leading) == 1 and arguments[0] is array and not options:
+        with array.device:
+            return counterpart.function(array)
     return _call(array, counterpart.function, *counterpart.translate(arguments, options))
 
 
@@ -140,7 +148,6 @@ def _counterpart(model: _Function) -> _Counterpart:
     return _Counterpart(function, name, positions, leading, lacking, defaults_to_float)
 
 
-@functools.cache
 @functools.cache
 def _our_ufunc(ufunc: np.ufunc, method: str) -> _Function:
     name = ufunc.__name__

@@ -32,6 +32,9 @@ _CPU_ITEMS_PER_CORE = 4
 _PIECE = 2048
 
 _WORK = struct.Struct("4q5i2I4x")
+_LONG = struct.Struct("q")
+_REAL = {8: struct.Struct("f"), 16: struct.Struct("d")}
+"""By the bytes of a complex number."""
 
 
 class Request(NamedTuple):
@@ -48,9 +51,12 @@ class Request(NamedTuple):
 
 
 class _Pass(NamedTuple):
+    kernel: Kernel
+    global_size: tuple[int]
+    local_size: tuple[int]
     work: bytes
-    groups: int
     tables: tuple[Buffer, ...]
+    target_bytes: int
     scratch_bytes: int
 
 
@@ -63,15 +69,13 @@ def transform(
     context: Context, request: Request, scale: float, source: Buffer, offset: int
 ) -> Buffer:
     """A new buffer with the result, times `scale`."""
-    dtype, outer, length, inner, _, kind = request
-    kernel, group_size = _kernel(context, "pass", dtype)
-    nbytes = outer * (length + (kind == FROM_REAL)) * inner * dtype.itemsize
-    real = np.finfo(dtype).dtype.type
-    for each in _plan(context, request):
+    real = _REAL[request.dtype.itemsize]
+    for kernel, global_size, local_size, work, given, nbytes, scratch in _plan(context, request):
         target = context.allocate(nbytes)
-        scratch = [context.allocate(each.scratch_bytes)] if each.scratch_bytes else []
-        arguments = each.work, source, np.int64(offset), target, real(scale), *each.tables, *scratch
-        kernel.launch((each.groups * group_size,), (group_size,), arguments)
+        arguments = (work, source, _LONG.pack(offset), target, real.pack(scale), *given)
+        if scratch:
+            arguments += (context.allocate(scratch),)
+        kernel.launch(global_size, local_size, arguments)
         source, offset, scale = target, 0, 1
     return source
 
@@ -123,13 +127,13 @@ def _plan_pass(context: Context, request: Request, length: int, done: int) -> _P
     dtype, outer, whole, inner, inverse, kind = request
     source_step = whole // length * inner
     lines = outer * source_step
+    kernel, group_size = _kernel(context, "pass", dtype)
     if context.capabilities.cpu_kernels:
         line_bits = (_CPU_LINE_BYTES // dtype.itemsize).bit_length() - 1
         most = context.capabilities.compute_units * _CPU_ITEMS_PER_CORE
         groups = min(ceil_div(lines, 1 << line_bits), most)
         scratch_bytes = groups * (length + 1) * _CPU_LINE_BYTES
     else:
-        group_size = _kernel(context, "pass", dtype)[1]
         line_bits = min(longest_row(context, dtype) // length, group_size, lines).bit_length() - 1
         groups, scratch_bytes = ceil_div(lines, 1 << line_bits), 0
 
@@ -141,7 +145,9 @@ def _plan_pass(context: Context, request: Request, length: int, done: int) -> _P
         *(length, stages.number, line_bits, roots.bits, kind),
         *(tables.reciprocal(length), tables.reciprocal(length // 2 + 1)),
     )
-    return _Pass(work, groups, (*stages.buffers, roots.buffer), scratch_bytes)
+    nbytes = outer * (whole + (kind == FROM_REAL)) * inner * dtype.itemsize
+    grid = (groups * group_size,), (group_size,)
+    return _Pass(kernel, *grid, work, (*stages.buffers, roots.buffer), nbytes, scratch_bytes)
 
 
 def _largest_even_radix(context: Context, dtype: DType) -> int:

@@ -14,7 +14,7 @@ from ..._core.access import context_of, is_scalar, layout_of, with_access
 from ..._core.array import WRITABLE, Array
 from ..._core.assignment import assign, converted, warn_if_discarding_imaginary
 from ..._core.layout import MAX_DIMENSIONS, Layout, Shape, check_dimensions, dense, named_order
-from ..._core.node import constant
+from ..._core.node import constant, leaves_of, number
 from ..._core.operations import deferred, uninitialised
 from ..._runtime.device import Device, context_for
 from .nested import joined
@@ -117,7 +117,8 @@ def zeros(
     like: Any = None,
 ) -> Array:
     """An array of zeros."""
-    return full(shape, 0.0, dtype, order, device=device, like=like)
+    context = context_for(device if like is None else device_like(like, device))
+    return _full(context, new_layout(context, shape, dtype, float, order), 0)
 
 
 def ones(
@@ -129,7 +130,8 @@ def ones(
     like: Any = None,
 ) -> Array:
     """An array of ones."""
-    return full(shape, 1.0, dtype, order, device=device, like=like)
+    context = context_for(device if like is None else device_like(like, device))
+    return _full(context, new_layout(context, shape, dtype, float, order), 1)
 
 
 def full(
@@ -206,7 +208,9 @@ def device_like(like: Any, device: DeviceLike = None) -> DeviceLike:
 
 
 def as_shape(shape: ShapeLike) -> Shape:
-    given: Any = shape if np.iterable(shape) else [shape]
+    if type(shape) is int:
+        return (shape,)
+    given: Any = shape if type(shape) is tuple or np.iterable(shape) else [shape]
     sizes = tuple(map(operator.index, given))
     check_dimensions(len(sizes))
     return sizes
@@ -214,7 +218,7 @@ def as_shape(shape: ShapeLike) -> Shape:
 
 def checked_shape(shape: ShapeLike) -> Shape:
     sizes = as_shape(shape)
-    if any(size < 0 for size in sizes):
+    if sizes and min(sizes) < 0:
         raise ValueError(f"negative dimensions are not allowed: {sizes}")
     return sizes
 
@@ -238,7 +242,10 @@ def _like(
     x: Any, dtype: DTypeLike | None, order: str, shape: ShapeLike | None, device: DeviceLike
 ) -> tuple[Context, Layout]:
     if isinstance(x, Array):
-        context, model = context_for(x.device if device is None else device), layout_of(x)
+        context, model = context_of(x) if device is None else context_for(device), layout_of(x)
+        if model.is_fresh and dtype is None and shape is None and device is None and order == "K":
+            context.check_size(model.nbytes)
+            return context, model
     else:
         x = host.as_numpy(x)
         context, model = context_for(device), host.layout_like(x)
@@ -247,6 +254,8 @@ def _like(
 
 
 def _full(context: Context, layout: Layout, value: Any) -> Array:
+    if type(value) is int and value in (0, 1):
+        return deferred(context, number(value, leaves_of(layout.dtype)), layout)
     if not isinstance(value, Array):
         value = host.as_numpy(value, layout.dtype)
         if not value.ndim:

@@ -41,6 +41,8 @@ def arange(
     context = context_for(device_like(like, device))
     if start is None and stop is None:
         raise TypeError("arange needs a value to stop at")
+    if type(start) is type(step) is int and start > 0 and step == 1 and stop is dtype is None:
+        return _indices(context, start)
     start, stop = (0, start) if stop is None else (0 if start is None else start, stop)
     start, stop, step = map(single_number, (start, stop, 1 if step is None else step))
     default = np.result_type(np.int64, *(np.asarray(each).dtype for each in (start, stop, step)))
@@ -76,6 +78,13 @@ def arange(
         ends = int(first), int(first) + (int(second) - int(first)) * (length - 1)
         if np.iinfo(target).min <= ends[1] <= np.iinfo(target).max:
             note_range(values, min(ends), max(ends))
+    return values
+
+
+def _indices(context: Context, length: int) -> Array:
+    """`arange(length)`, which loops make again and again to index with."""
+    values = _count(context, length, np.dtype(np.int64))
+    note_range(values, 0, length - 1)
     return values
 
 

@@ -81,6 +81,11 @@ def astype(
     return converted(array, target, axes)
 
 
+def as_dtype(array: Array, dtype: DType) -> Array:
+    """`astype` without a needless copy, and quick if there is nothing to do."""
+    return array if array.dtype is dtype else astype(array, dtype, copy=False)
+
+
 def copy(a: Any, order: str = "K", subok: bool = False) -> Array:
     """A copy. It shares the bytes of a whole array until either is written."""
     array = as_array(a)

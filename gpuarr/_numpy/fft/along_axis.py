@@ -11,7 +11,7 @@ import numpy as np
 from ..._core.access import block_of, context_of, layout_of
 from ..._core.array import Array
 from ..._core.assignment import converted
-from ..._core.layout import Order, Shape, dense
+from ..._core.layout import Layout, Order, Shape, dense
 from ..._core.operations import holding, uninitialised
 from ..._core.write import resident
 from ..._kernels.fft import launch, lengths
@@ -35,14 +35,43 @@ def complex_to_complex(
     if not lengths.is_smooth(n):
         return _by_convolution(array, dtype, n, axis, inverse, scale)
     context, order = context_of(array), layout_of(array).order
-    shape, place = with_length(array.shape, axis, n), order.index(axis)
+    request, layout = _complex_work(array.shape, order, dtype, n, axis, inverse)
+    with context.lock:
+        source = _buffer(_fitted(array, dtype, n, axis, order))
+        buffer = launch.transform(context, request, scale, *source)
+    return holding(context, buffer, layout)
+
+
+@functools.lru_cache(maxsize=256)
+def _complex_work(
+    given: Shape, order: Order, dtype: DType, n: int, axis: int, inverse: bool
+) -> tuple[Request, Layout]:
+    """What the kernels are asked, and the layout of the result."""
+    shape, place = with_length(given, axis, n), order.index(axis)
     outer, inner = (
         math.prod(shape[d] for d in axes) for axes in (order[:place], order[place + 1 :])
     )
-    with context.lock:
-        source = _buffer(_fitted(array, dtype, n, axis, order))
-        buffer = launch.transform(context, Request(dtype, outer, n, inner, inverse), scale, *source)
-    return holding(context, buffer, dense(shape, dtype, order))
+    return Request(dtype, outer, n, inner, inverse), dense(shape, dtype, order)
+
+
+@functools.lru_cache(maxsize=256)
+def _real_work(
+    context: Context, given: Shape, order: Order, dtype: DType, n: int, axis: int, kind: int
+) -> tuple[Request, Layout, Order, bool]:
+    """As `_complex_work`, with the order that makes `axis` rows, and whether they take one pass."""
+    order = (*(d for d in order if d != axis), axis)
+    request = Request(dtype, math.prod(given) // given[axis], n // 2, 1, kind == TO_REAL, kind)
+    if kind == TO_REAL:
+        layout = dense(with_length(given, axis, n), real_dtype(dtype), order)
+    else:
+        layout = dense(with_length(given, axis, n // 2 + 1), dtype, order)
+    is_one_pass = n // 2 <= launch.longest_row(context, dtype) and lengths.is_smooth(n // 2)
+    return request, layout, order, is_one_pass
+
+
+@functools.cache
+def real_dtype(dtype: DType) -> DType:
+    return np.finfo(dtype).dtype
 
 
 def real_to_complex(array: Array, dtype: DType, n: int, axis: int, scale: float) -> Array:
@@ -53,22 +82,23 @@ def real_to_complex(array: Array, dtype: DType, n: int, axis: int, scale: float)
             _part(full, axis, 0, 1).imag[...] = 0
         return _in_order(_part(full, axis, 0, n // 2 + 1), layout_of(array).order)
 
-    real, order = np.finfo(dtype).dtype, _innermost(array, axis)
+    context, given, real = context_of(array), layout_of(array).order, real_dtype(dtype)
+    request, layout, order, is_one_pass = _real_work(
+        context, array.shape, given, dtype, n, axis, FROM_REAL
+    )
     rows = _fitted(array, real, n, axis, order)
     if layout_of(rows).offset % 2:  # Its pairs are not aligned as complex numbers.
         rows = converted(rows, real, order)
-    shape = with_length(array.shape, axis, n // 2 + 1)
-    context = context_of(array)
-    request = Request(dtype, rows.size // n, n // 2, 1, False, FROM_REAL)
     with context.lock:
-        if _takes_one_pass(context, request):
+        if is_one_pass:
             buffer, offset = _buffer(rows)
             buffer = launch.transform(context, request, scale / 2, buffer, offset // 2)
         else:
             pairs = rows.transpose(order).reshape(-1, n).view(dtype)
             spectra = complex_to_complex(pairs, dtype, n // 2, 1, False, scale / 2)
             buffer = launch.convert_real_rows(context, request, *_buffer(spectra))
-    return _in_order(holding(context, buffer, dense(shape, dtype, order)), layout_of(array).order)
+    result = holding(context, buffer, layout)
+    return result if order == given else _in_order(result, given)
 
 
 def complex_to_real(array: Array, dtype: DType, n: int, axis: int, scale: float) -> Array:
@@ -77,18 +107,20 @@ def complex_to_real(array: Array, dtype: DType, n: int, axis: int, scale: float)
         full = complex_to_complex(_mirrored(array, dtype, n, axis), dtype, n, axis, True, scale)
         return _in_order(full.real, layout_of(array).order)
 
-    context, order = context_of(array), _innermost(array, axis)
-    layout = dense(with_length(array.shape, axis, n), np.finfo(dtype).dtype, order)
-    request = Request(dtype, layout.size // n, n // 2, 1, True, TO_REAL)
+    context, given = context_of(array), layout_of(array).order
+    request, layout, order, is_one_pass = _real_work(
+        context, array.shape, given, dtype, n, axis, TO_REAL
+    )
     with context.lock:
         source = _buffer(_fitted(array, dtype, n // 2 + 1, axis, order))
-        if _takes_one_pass(context, request):
+        if is_one_pass:
             buffer = launch.transform(context, request, scale, *source)
         else:
             buffer = launch.convert_real_rows(context, request, *source)
             spectra = holding(context, buffer, dense((request.outer, n // 2), dtype))
             buffer = resident(complex_to_complex(spectra, dtype, n // 2, 1, True, scale))
-    return _in_order(holding(context, buffer, layout), layout_of(array).order)
+    result = holding(context, buffer, layout)
+    return result if order == given else _in_order(result, given)
 
 
 def with_length(shape: Shape, axis: int, length: int) -> Shape:
@@ -142,11 +174,6 @@ def _mirrored(half: Array, dtype: DType, n: int, axis: int) -> Array:
     return full
 
 
-def _takes_one_pass(context: Context, request: Request) -> bool:
-    longest = launch.longest_row(context, request.dtype)
-    return request.length <= longest and lengths.is_smooth(request.length)
-
-
 def _fitted(array: Array, dtype: DType, n: int, axis: int, order: Order) -> Array:
     """The array, cut or padded to `n` elements, dense in `order`; a copy only if that takes one."""
     if array.shape[axis] < n:
@@ -170,10 +197,6 @@ def _in_order(array: Array, order: Order) -> Array:
     is_whole = array.nbytes == block_of(array).nbytes
     is_ready = is_whole and layout_of(array).is_dense(order)
     return array if is_ready else converted(array, array.dtype, order)
-
-
-def _innermost(array: Array, axis: int) -> Order:
-    return (*(d for d in layout_of(array).order if d != axis), axis)
 
 
 def _part(array: Array, axis: int, start: int, stop: int) -> Array:

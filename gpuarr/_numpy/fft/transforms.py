@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import functools
 import operator
 from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
@@ -18,11 +19,22 @@ from ..._kernels.fft.launch import LONGEST
 from ..._kernels.types import DType, value_dtype
 from ..creation.arrays import DeviceLike, zeros_like
 from ..creation.ranges import arange
+from ..data_types.casting import as_dtype
 from ..indexing.selection import where
 from ..manipulation.rearranging import roll
+from ..manipulation.shapes import checked_axes
 from ..math.elementwise import conj
 from ..ufuncs.output import deliver
-from .along_axis import complex_to_complex, complex_to_real, real_to_complex, with_length
+from .along_axis import (
+    complex_to_complex,
+    complex_to_real,
+    real_dtype,
+    real_to_complex,
+    with_length,
+)
+
+if TYPE_CHECKING:
+    from ..._runtime.context import Context
 
 _Ints: TypeAlias = Sequence[int] | None
 _Norm: TypeAlias = str | None
@@ -196,15 +208,20 @@ def _from_real(array: Array, n: int | None, axis: int, power: float) -> Array:
 def _to_real(array: Array, n: int | None, axis: int, power: float) -> Array:
     axis = normalize_axis_index(axis, array.ndim)
     n = _length(2 * (array.shape[axis] - 1) if n is None else n)
-    dtype = np.finfo(_promoted(array, 1.0)).dtype
+    dtype = real_dtype(_promoted(array, 1.0))
     if not array.size:
         return zeros_like(array, dtype, shape=with_length(array.shape, axis, n))
     result = complex_to_real(array, _promoted(array, 1j), n, axis, n**-power)
-    return result.astype(dtype, copy=False)
+    return as_dtype(result, dtype)
 
 
 def _promoted(array: Array, number: complex) -> DType:
-    return dtypes.chosen(None, np.result_type(array.dtype, number), context_of(array))
+    return _common_dtype(array.dtype, number, context_of(array))
+
+
+@functools.lru_cache(maxsize=256)
+def _common_dtype(dtype: DType, number: complex, context: Context) -> DType:
+    return dtypes.chosen(None, np.result_type(dtype, number), context)
 
 
 def _length(n: int) -> int:
@@ -217,7 +234,9 @@ def _length(n: int) -> int:
 
 
 def _power(norm: _Norm) -> float:
-    name = "backward" if norm is None else str(norm).strip().lower()
+    if norm is None or norm == "backward":
+        return 0.0
+    name = str(norm).strip().lower()
     if name not in _FORWARD_POWERS:
         raise ValueError(
             f'Invalid norm value {norm!r}; should be "backward", "ortho" or "forward".'
@@ -227,12 +246,12 @@ def _power(norm: _Norm) -> float:
 
 def _steps(array: Array, s: _Ints, axes: _Ints) -> list[_Step]:
     if axes is None:
-        axes = range(-(array.ndim if s is None else len(s)), 0)
+        axes = tuple(range(-(array.ndim if s is None else len(s)), 0))
     if s is None:
         s = [-1] * len(axes)
     if len(s) != len(axes):
         raise ValueError(f"Shape and axes have different lengths: s={s}, axes={axes}.")
-    chosen = normalize_axis_tuple(axes, array.ndim, allow_duplicate=True)
+    chosen = checked_axes(axes, array.ndim, may_repeat=True)
     return [(array.shape[d] if n == -1 else n, d) for n, d in zip(s, chosen, strict=True)]
 
 

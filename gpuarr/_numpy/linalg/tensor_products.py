@@ -67,7 +67,7 @@ def kron(a: Any, b: Any) -> Array:
 def outer(a: Any, b: Any, out: Array | None = None) -> Array:
     """Every element of `a` times every element of `b`. Like any multiplication, it is fused."""
     a, b = as_arrays(a, b)
-    return deliver(multiply(reshape(a, (a.size, 1)), reshape(b, (1, b.size))), out)
+    return deliver(multiply(reshape(a, -1)[:, None], reshape(b, -1)), out)
 
 
 @generalised_ufunc

@@ -48,9 +48,10 @@ def concat(
             raise TypeError("concatenate takes out= or dtype=, but not both")
         dtype = out.dtype
     context = context_of(samples[0])
-    target = dtypes.chosen(dtype, np.result_type(*(part.dtype for part in samples)), context)
-    for part in samples:
-        check_cast(part.dtype, target, "array data", casting)
+    given = dict.fromkeys([part.dtype for part in samples])
+    target = dtypes.chosen(dtype, np.result_type(*given), context)
+    for each in given:
+        check_cast(each, target, "array data", casting)
 
     order = joining_order([layout_of(part) for part in samples])
     layout = dense(tuple(shape), target, order)

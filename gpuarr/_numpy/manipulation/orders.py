@@ -6,12 +6,13 @@ a view, and so whether a write through them is kept.
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Sequence
 
 from ..._core.access import layout_of
 from ..._core.array import Array
 from ..._core.assignment import converted
-from ..._core.layout import Layout, Order, c_order
+from ..._core.layout import Layout, Order, Shape, c_order
 
 
 def in_order(result: Array, order: Order | None = None) -> Array:
@@ -22,20 +23,25 @@ def in_order(result: Array, order: Order | None = None) -> Array:
 
 def joining_order(parts: Sequence[Layout]) -> Order:
     """The order that `numpy.concatenate` picks."""
-    return _insertion_sort(parts, c_order(len(parts[0].shape)), 1)
+    return _insertion_sort(_strides_of(parts), c_order(len(parts[0].shape)), 1)
 
 
 def iteration_order(operands: Sequence[Layout]) -> Order:
     """The order that NumPy's iterator picks, for operands that are broadcast to one shape."""
-    return _insertion_sort(operands, c_order(len(operands[0].shape))[::-1], -1)[::-1]
+    axes = c_order(len(operands[0].shape))[::-1]
+    return _insertion_sort(_strides_of(operands), axes, -1)[::-1]
 
 
-def _insertion_sort(layouts: Sequence[Layout], axes: Order, sign: int) -> Order:
+def _strides_of(layouts: Sequence[Layout]) -> frozenset[Shape]:
+    return frozenset([layout.strides for layout in layouts])
+
+
+@functools.lru_cache(maxsize=256)
+def _insertion_sort(all_strides: frozenset[Shape], axes: Order, sign: int) -> Order:
     """The axes by falling strides or, with a `sign` of -1, by rising ones.
 
     An axis overtakes another only if all layouts that step along both agree that it should.
     """
-    all_strides = {layout.strides for layout in layouts}
     order: list[int] = []
     for axis in axes:
         place = len(order)

@@ -82,8 +82,10 @@ def _by_index_arithmetic(
         widest = size if _FOLDS[mode] == "wrap" else min(size - (mode == "reflect"), _THIN)
         if max(before, after) > widest:
             return None
-        fill = None
-        if mode == "constant":
+        fill: Any = None
+        if mode == "constant" and type(option) is int and not option:
+            fill = (source.dtype.type(0),) * 2
+        elif mode == "constant":
             values = _pairs(option, source.ndim)[axis]
             first, last = (np.asarray(value).astype(source.dtype).flat[0] for value in values)
             fill = first, first if first.tobytes() == last.tobytes() else last
@@ -118,6 +120,8 @@ def _read_mode(mode: Any, options: dict[str, Any]) -> tuple[str, _Fill, Any]:
 
 
 def _widths(pad_width: Any, ndim: int) -> list[list[int]]:
+    if type(pad_width) is int and 0 <= pad_width < 1 << 63:
+        return [[pad_width, pad_width]] * ndim
     if isinstance(pad_width, dict):
         by_axis = [[0, 0]] * ndim
         for axis, width in pad_width.items():

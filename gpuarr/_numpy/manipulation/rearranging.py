@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
+from numpy.lib.array_utils import normalize_axis_tuple
 from numpy.typing import DTypeLike
 
 from ..._core.access import block_of, layout_of, view_of, with_access
@@ -22,7 +22,7 @@ from ..creation.arrays import DeviceLike, ShapeLike, as_shape, checked_shape
 from ..creation.ranges import arange
 from ..data_types.casting import copy as copy_of
 from .joining import stack
-from .shapes import Axes, broadcast_arrays, broadcast_to, flip, reshape, swapaxes
+from .shapes import Axes, broadcast_arrays, broadcast_to, checked_axes, flip, reshape, swapaxes
 
 
 def roll(a: Any, shift: Axes, axis: Axes | None = None) -> Array:
@@ -42,10 +42,10 @@ def roll(a: Any, shift: Axes, axis: Axes | None = None) -> Array:
 
 
 def _axes_and_shifts(axis: Axes, shift: Axes, ndim: int) -> Iterable[tuple[Any, ...]]:
-    if type(axis) is int and type(shift) is int:  # NumPy's broadcasting takes microseconds.
-        return [(normalize_axis_index(axis, ndim), shift)]
-    axes = normalize_axis_tuple(axis, ndim, allow_duplicate=True)
-    return np.broadcast(np.array(axes, int), np.array(as_shape(shift), object))
+    axes, shifts = checked_axes(axis, ndim, None, True), as_shape(shift)
+    if len(axes) == len(shifts):  # NumPy's broadcasting takes microseconds.
+        return zip(axes, shifts, strict=True)
+    return np.broadcast(np.array(axes, int), np.array(shifts, object))
 
 
 def _shortest(shift: int, size: int) -> int:

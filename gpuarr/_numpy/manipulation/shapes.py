@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 
 from ..._core import layout as layouts
@@ -17,17 +19,20 @@ from ..creation.arrays import ShapeLike, as_shape, checked_shape
 
 Axes = int | Sequence[int]
 
+_WHOLE, _REVERSED = (slice(None),), (slice(None, None, -1),)
+
 
 def reshape(x: Any, /, shape: ShapeLike, order: str = "C", *, copy: bool | None = None) -> Array:
     """The same elements under another shape: a view if there can be one, else a copy."""
     array = as_array(x)
-    sizes = _fill_in_unknown(as_shape(shape), array.size)
-    if _reads_in_fortran_order(array, order):
+    old = layout_of(array)
+    sizes, strides = _reshaped(old.shape, old.strides, as_shape(shape))
+    if order != "C" and _reads_in_fortran_order(array, order):
         return reshape(array.T, sizes[::-1], copy=copy).T
-    layout = None if copy else layouts.reshape(layout_of(array), sizes)
-    if layout is not None:
+    if strides is not None and not copy:
+        layout = old if sizes == old.shape else old.part(sizes, strides, old.offset)
         block = block_of(array)
-        if block.recipe is not None and layout is not layout_of(array):
+        if block.recipe is not None and layout is not old:
             # A view of a lazy result needs it stored, so say now if it cannot be.
             block.context.check_size(block.nbytes)
         return view_of(array, layout)
@@ -39,6 +44,8 @@ def reshape(x: Any, /, shape: ShapeLike, order: str = "C", *, copy: bool | None 
 def ravel(a: Any, order: str = "C") -> Array:
     """The elements as a contiguous vector: a view if they already are one, else a copy."""
     array = as_array(a)
+    if order == "C" and layout_of(array).is_dense(layouts.c_order(array.ndim)):
+        return reshape(array, -1)
     in_order = transpose(array, layouts.named_order(order, array.ndim, layout_of(array)))
     is_contiguous = layout_of(in_order).is_dense(layouts.c_order(array.ndim))
     return reshape(in_order, -1, copy=not is_contiguous)
@@ -48,8 +55,9 @@ def transpose(a: Any, axes: Sequence[int] | None = None) -> Array:
     """A view with the axes in the given order; by default, reversed."""
     array = as_array(a)
     if axes is None:
-        order = layouts.c_order(array.ndim)[::-1]
-    elif len(order := normalize_axis_tuple(axes, array.ndim, "axes")) != array.ndim:
+        old = layout_of(array)
+        return view_of(array, old.part(old.shape[::-1], old.strides[::-1], old.offset))
+    if len(order := checked_axes(axes, array.ndim, "axes")) != array.ndim:
         raise ValueError(f"axes {axes} don't match an array of {array.ndim} dimensions")
     return view_of(array, layouts.select_axes(layout_of(array), order))
 
@@ -69,9 +77,9 @@ def swapaxes(a: Any, axis1: int, axis2: int) -> Array:
     """A view with two axes exchanged."""
     array = as_array(a)
     order = list(range(array.ndim))
-    first, second = (normalize_axis_index(axis, array.ndim) for axis in (axis1, axis2))
+    first, second = normalize_axis_index(axis1, len(order)), normalize_axis_index(axis2, len(order))
     order[first], order[second] = second, first
-    return transpose(array, order)
+    return view_of(array, layouts.select_axes(layout_of(array), order))
 
 
 def moveaxis(a: Any, source: Axes, destination: Axes) -> Array:
@@ -97,6 +105,8 @@ def rollaxis(a: Any, axis: int, start: int = 0) -> Array:
 def expand_dims(a: Any, axis: Axes = 0) -> Array:
     """A view with new axes of length 1."""
     array = as_array(a)
+    if type(axis) is int:
+        return array[(*_WHOLE * normalize_axis_index(axis, array.ndim + 1), None)]
     ndim = array.ndim + len(as_shape(axis))
     new = normalize_axis_tuple(axis, ndim)
     return array[(*(None if d in new else slice(None) for d in range(ndim)), ...)]
@@ -118,8 +128,10 @@ def squeeze(a: Any, axis: Axes | None = None) -> Array:
 def flip(m: Any, axis: Axes | None = None) -> Array:
     """A view with the given axes reversed; by default, all of them."""
     array = as_array(m)
-    flipped = range(array.ndim) if axis is None else normalize_axis_tuple(axis, array.ndim)
-    return array[tuple(slice(None, None, -1 if d in flipped else 1) for d in range(array.ndim))]
+    if axis is None:
+        return array[_REVERSED * array.ndim]
+    flipped = checked_axes(axis, array.ndim)
+    return array[tuple([slice(None, None, -1 if d in flipped else 1) for d in range(array.ndim)])]
 
 
 def broadcast_to(array: Any, shape: ShapeLike, subok: bool = False) -> Array:
@@ -142,7 +154,32 @@ def broadcast_shapes(*shapes: ShapeLike) -> layouts.Shape:
 
 def along(array: Array, axis: int, part: slice) -> Array:
     """The view that slices one axis, which is not negative."""
-    return array[(*(slice(None),) * axis, part)]
+    return array[(*_WHOLE * axis, part)]
+
+
+def checked_axes(
+    axes: Any, ndim: int, name: str | None = None, may_repeat: bool = False
+) -> tuple[int, ...]:
+    """NumPy's `normalize_axis_tuple`, which takes as long as an operation, with a memory."""
+    if type(axes) is int:
+        return (normalize_axis_index(axes, ndim, name),)
+    if type(axes) is tuple and set(map(type, axes)) == {int}:  # As a key, 1.0 would pass for 1.
+        return _remembered_axes(axes, ndim, name, may_repeat)
+    return normalize_axis_tuple(axes, ndim, name, may_repeat)
+
+
+_remembered_axes = functools.lru_cache(maxsize=256)(normalize_axis_tuple)
+
+
+@functools.lru_cache(maxsize=1024)
+def _reshaped(
+    shape: layouts.Shape, strides: layouts.Shape, asked: layouts.Shape
+) -> tuple[layouts.Shape, layouts.Shape | None]:
+    """The new shape, and its strides if a view can have it."""
+    old = layouts.Layout(shape, strides, 0, np.dtype(np.uint8))
+    sizes = _fill_in_unknown(asked, old.size)
+    new = layouts.reshape(old, sizes)
+    return sizes, None if new is None else new.strides
 
 
 def _reads_in_fortran_order(array: Array, order: str) -> bool:
@@ -152,6 +189,8 @@ def _reads_in_fortran_order(array: Array, order: str) -> bool:
 
 
 def _fill_in_unknown(shape: layouts.Shape, size: int) -> layouts.Shape:
+    if shape == (-1,) or shape == (size,):
+        return (size,)
     unknown = [d for d, length in enumerate(shape) if length < 0]
     if len(unknown) > 1:
         raise ValueError("can only specify one unknown dimension")

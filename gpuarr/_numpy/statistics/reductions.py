@@ -17,7 +17,9 @@ from ..._core.facts import note_range
 from ..._core.operations import as_array, as_arrays
 from ..._core.reduce import reduce
 from ..._kernels.types import DType, value_dtype
+from ..data_types.casting import as_dtype
 from ..manipulation.orders import in_order
+from ..manipulation.shapes import reshape
 from ..math.elementwise import (
     add,
     divide,
@@ -140,7 +142,7 @@ def mean(
     sample = Sample.of(as_array(a), axis, dtype, keepdims, where)
     if where is True and not sample.size:
         warnings.warn("Mean of empty slice", RuntimeWarning, stacklevel=2)
-    return deliver(sample.mean_of(sample.array).astype(sample.dtype, copy=False), out)
+    return deliver(as_dtype(sample.mean_of(sample.array), sample.dtype), out)
 
 
 def var(
@@ -196,8 +198,9 @@ class Sample(NamedTuple):
         cls, array: Array, axis: Axis, dtype: DTypeLike | None, keepdims: bool, where: Any
     ) -> Sample:
         axes = reduced_axes(array, axis)
-        default = array.dtype if array.dtype.kind in "fc" else np.float64
-        target = dtypes.chosen(dtype, default, context_of(array))
+        target = array.dtype
+        if dtype is not None or target.kind not in "fc":
+            target = dtypes.chosen(dtype, np.float64, context_of(array))
         if where is True:
             return cls(array, axes, target, keepdims, where, reduced_count(array, axes))
         mask = as_mask(where, array)
@@ -222,7 +225,9 @@ class Sample(NamedTuple):
         array, working = self.array, value_dtype(self.dtype)
         if centre is None:
             kept = [1 if d in self.axes else size for d, size in enumerate(array.shape)]
-            centre = self.mean_of(array).reshape(kept)
+            centre = self.mean_of(array)
+            if not self.keepdims:
+                centre = reshape(centre, tuple(kept))
         else:
             centre = as_arrays(array, centre)[1]
         if array.dtype.kind == "c":
@@ -240,7 +245,7 @@ class Sample(NamedTuple):
 
     def as_spread(self, result: Array, asked: DTypeLike | None) -> Array:
         """A variance or a standard deviation in its final dtype."""
-        return result.astype(_real_dtype(self.dtype) if asked is None else self.dtype, copy=False)
+        return as_dtype(result, _real_dtype(self.dtype) if asked is None else self.dtype)
 
     def _total_over(self, values: Array, dtype: DType, count: Any) -> Array:
         total = reduce_by(add, values, self.axes, dtype, self.keepdims, None, self.where)

@@ -7,7 +7,7 @@ import math
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
-from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
+from numpy.lib.array_utils import normalize_axis_index
 from numpy.typing import DTypeLike
 
 from ..._core import dtypes
@@ -23,7 +23,7 @@ from ..._kernels.reduction import identity
 from ..._kernels.types import DType, value_dtype
 from ..indexing import selection
 from ..manipulation.joining import concat
-from ..manipulation.shapes import along, broadcast_to
+from ..manipulation.shapes import along, broadcast_to, checked_axes
 from .product import product_in_order
 from .protocol import Elementwise
 
@@ -51,9 +51,10 @@ def reduce_by(
     """`ufunc.reduce`, in the dtype that NumPy picks."""
     axes = reduced_axes(array, axis)
     context = context_of(array)
-    if dtype is None and initial is None and where is True and array.size:
+    if initial is None and where is True and array.size:
         plain = _plain_dtype(ufunc, array.dtype, context)
-        if plain is not None:  # The usual call, which a loop may make at every turn.
+        # The usual call, which a loop may make at every turn.
+        if plain is not None and (dtype is None or dtype is plain is array.dtype):
             return reduce(array, axes, ufunc.__name__, plain, keepdims)
     asked = None if dtype is None else dtypes.requested(dtype, context)
     target = dtypes.chosen(None, ufunc._reduced_dtype(array.dtype, asked), context)
@@ -89,11 +90,11 @@ def reduced_axes(array: Array, axis: Axis) -> Axes:
         return c_order(array.ndim)
     if type(axis) is int:
         return (normalize_axis_index(axis, array.ndim),)
-    return tuple(sorted(normalize_axis_tuple(axis, array.ndim)))
+    return tuple(sorted(checked_axes(axis, array.ndim)))
 
 
 def reduced_count(array: Array, axes: Axes) -> int:
-    return math.prod(array.shape[d] for d in axes)
+    return math.prod(map(array.shape.__getitem__, axes))
 
 
 def as_mask(where: Any, array: Array) -> Array:
