@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import math
 
 import numpy as np
@@ -14,6 +13,7 @@ from .._core.operations import apply
 from .._numpy.creation.ranges import arange
 from .._numpy.manipulation.shapes import ravel
 from .._numpy.random.streams import of_integers
+from .._runtime.digest import sha256
 
 _ON_HOST = 1 << 16
 """Up to this many bytes are downloaded, which is quicker than building a kernel."""
@@ -26,7 +26,7 @@ def fingerprint(array: Array) -> tuple[object, ...]:
     order = layout_of(array).order
     in_order = array.transpose(order)
     if array.nbytes <= _ON_HOST:
-        digest: object = hashlib.sha256(host.snapshot(in_order).tobytes()).hexdigest()
+        digest: object = sha256(host.snapshot(in_order).tobytes()).hex()
     else:
         digest = _digest_on_device(ravel(in_order).copy())
     return "gpuarr", array.dtype.str, array.shape, order, digest

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import functools
-import hashlib
 import string
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from .._runtime import sources
+from .._runtime.digest import sha256
 from .._runtime.signature import c_name
 from .._runtime.user_source import UserSource, mark
 from .formula import Step
@@ -36,7 +36,7 @@ class UserFunction(str):
     body: str
 
     def __new__(cls, parameters: tuple[str, ...], common: int, body: str) -> UserFunction:
-        digest = hashlib.sha256(repr((parameters, common, body)).encode()).hexdigest()
+        digest = sha256(repr((parameters, common, body)).encode()).hex()
         self = super().__new__(cls, f"user_{digest[:12]}")
         self.parameters, self.common, self.body = parameters, common, body
         return self

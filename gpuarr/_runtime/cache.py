@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import hashlib
 import os
 import re
 import shutil
@@ -13,6 +12,7 @@ import tempfile
 from pathlib import Path
 
 from . import budget, settings
+from .digest import DIGEST_BYTES, sha256
 from .errors import SettingError
 
 _HEADER = b"gpuarr cache 1\n"
@@ -51,7 +51,7 @@ def read(key: str) -> bytes | None:
             stored = file.read() if is_private(os.fstat(file.fileno())) else b""
     except OSError:
         return None
-    data = stored[len(_HEADER) + hashlib.sha256().digest_size :]
+    data = stored[len(_HEADER) + DIGEST_BYTES :]
     if stored != _seal(data):
         return None
     with contextlib.suppress(OSError):
@@ -137,8 +137,8 @@ def _trim(folder: Path, limit: int, needed: int) -> int:
 
 
 def _seal(data: bytes) -> bytes:
-    return _HEADER + hashlib.sha256(data).digest() + data
+    return _HEADER + sha256(data) + data
 
 
 def _name(key: str) -> str:
-    return f"{hashlib.sha256(key.encode()).hexdigest()}.bin"
+    return f"{sha256(key.encode()).hex()}.bin"

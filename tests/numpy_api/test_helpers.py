@@ -59,7 +59,7 @@ def test_heavy_modules_load_on_first_use():
     code = """if True:
         import sys, gpuarr
         heavy = ["gpuarr.polynomial", "gpuarr.scipy", "gpuarr.testing", "numpy.polynomial"]
-        heavy += ["gpuarr.random", "numpy.random", "platformdirs", "pyopencl"]
+        heavy += ["gpuarr.random", "hashlib", "numpy.random", "platformdirs", "pyopencl"]
         print([name for name in heavy if name in sys.modules])
         print(gpuarr.polynomial.Legendre.__name__, "testing" in dir(gpuarr))
         from gpuarr.typing import NDArray

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import hashlib
 import json
 import re
 import warnings
@@ -14,6 +13,7 @@ import numpy as np
 
 from ..._runtime import cache
 from ..._runtime.capabilities import Capabilities
+from ..._runtime.digest import sha256
 from ..types import DType
 from . import tiles
 from .tiles import CpuTile, GpuTile, Role, Tile
@@ -28,7 +28,7 @@ Tuning: TypeAlias = dict[tuple[str, Role], Tile]
 
 def path_for(device: Capabilities) -> Path:
     name = "-".join(re.findall(r"[a-z0-9]+", device.name.lower()))[:60]
-    digest = hashlib.sha256(device.fingerprint.encode()).hexdigest()[:8]
+    digest = sha256(device.fingerprint.encode()).hex()[:8]
     return cache.directory() / "tuning" / f"{name}-{digest}.json"
 
 
