@@ -11,6 +11,7 @@ import gpuarr as ga
 from gpuarr._kernels import tiers
 from gpuarr._kernels.interpreter.operations import common_sets
 from gpuarr._numpy.ufuncs.attributes import Attributes
+from gpuarr.scipy import special
 
 DTYPES = [np.dtype(letter) for letter in "?bhiqBHIQefdFD"]
 UFUNCS = {
@@ -149,9 +150,21 @@ def test_random_draws_searches_and_user_functions(each_kernel_family, rng):
         }
         return results | {
             "integers": generator.integers(-5, 1 << 40, COUNT),
+            "gamma": generator.standard_gamma(abs(x) * 3),
+            "poisson": generator.poisson(abs(x) * 20),
+            "binomial": generator.binomial(90, 0.3, COUNT),
             "search": ga.searchsorted(edges, x),
             "mine": mine(x, y),
             "mine float16": mine(x.astype(np.float16), y.astype(np.float16)),
         }
 
     assert_same_bits(program)
+
+
+@pytest.mark.slow
+def test_special_functions(each_kernel_family, rng):
+    """A sample: some of these take a slow path for some arguments."""
+    x, y = map(resident, operands_of(np.dtype(np.float32), rng))
+    names = ("erf", "erfinv", "gammaln", "j0", "y1", "xlogy")
+    functions = {name: getattr(special, name) for name in names}
+    assert_same_bits(lambda: {name: f(*(x, y)[: f.nin]) for name, f in functions.items()})
