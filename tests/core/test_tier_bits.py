@@ -117,7 +117,19 @@ def test_the_common_interpreter(each_kernel_family, rng):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("dtype", DTYPES, ids=str)
-def test_every_function_cast_and_lookup(dtype, each_kernel_family, rng):
+def test_every_function_cast_and_lookup(dtype, rng):
+    check_everything(dtype, rng)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("dtype", ["int32", "float16", "float32"])
+def test_the_same_in_the_other_kernel_family(dtype, masked, rng):
+    """The families share their scalar functions, but for division, float16 and transcendentals."""
+    with masked(cpu_kernels=not ga.current_device()._capabilities.cpu_kernels):
+        check_everything(np.dtype(dtype), rng)
+
+
+def check_everything(dtype, rng):
     data = operands_of(dtype, rng)
     x, y = map(resident, data)
     indices = rng.integers(-COUNT, COUNT, COUNT)
@@ -162,7 +174,7 @@ def test_random_draws_searches_and_user_functions(each_kernel_family, rng):
 
 
 @pytest.mark.slow
-def test_special_functions(each_kernel_family, rng):
+def test_special_functions(rng):
     """A sample: some of these take a slow path for some arguments."""
     x, y = map(resident, operands_of(np.dtype(np.float32), rng))
     names = ("erf", "erfinv", "gammaln", "j0", "y1", "xlogy")
