@@ -94,7 +94,9 @@ def test_several_tasks_blocks_and_bands(general, rng, shape):
     assert run(rng, shape)[0] == general
 
 
-@pytest.mark.parametrize("shape", [(21, 19, 5003), (2, 21, 19, 4500), (5, 7, 70_001)])
+@pytest.mark.parametrize(
+    "shape", [(21, 19, 5003), (2, 21, 19, 4500), (5, 7, 70_001), (8, 130, 4100)]
+)
 def test_long_sums_are_split(general, rng, shape):
     assert run(rng, shape, alpha=2, beta=-3) == [general, "sum_splits"]
 
@@ -109,6 +111,17 @@ def test_matrix_times_its_own_transpose(general, rng, columns):
         assert_same(result, data[left].T @ data[right] + old)
     other = ga.asarray(data[::-1])  # The same layout in another buffer is not symmetric.
     assert_same(x[left].T @ other[left], data[left].T @ data[::-1][left])
+
+
+@pytest.mark.parametrize(("m", "n", "k"), [(40, 36, 44), (20, 20, 4500)])
+def test_new_offset_needs_no_new_plan(general, rng, m, n, k):
+    data = whole_numbers(rng, (m + n + 10, k))
+    x, out = ga.asarray(data), ga.zeros((m + 10, n), np.float32)
+    dispatch.forget_plans()
+    for row in range(4):
+        a, b = np.s_[row : row + m], np.s_[3 * row + 1 : 3 * row + 1 + n]
+        assert_same(ga.matmul(x[a], x[b].T, out[2 * row : 2 * row + m]), data[a] @ data[b].T)
+    assert dispatch._route.cache_info().misses == 1
 
 
 def test_split_sums_are_the_same_in_every_run(general, rng):
@@ -227,7 +240,7 @@ def test_new_sizes_and_factors_build_nothing(general, rng):
 )
 def test_setting_keeps_products_from_the_tensor_cores(monkeypatch, rng, setting, is_offered):
     offered = []
-    monkeypatch.setattr(nvidia, "try_multiply", lambda _, p, buffers: offered.append(p.precision))
+    monkeypatch.setattr(nvidia, "try_multiply", lambda _, p, *where: offered.append(p.precision))
     monkeypatch.setenv("GPUARR_MATMUL", setting)
     a = whole_numbers(rng, (67, 67))
     assert_same(ga.matmul(a, a, precision="split"), a @ a)

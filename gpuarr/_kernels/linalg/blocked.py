@@ -1,4 +1,4 @@
-"""Launches the kernels in `cl/linalg/blocked`: the narrow steps of the large factorisations."""
+"""Launches the kernels in `cl/linalg/blocked`: the steps of the large factorisations."""
 
 from __future__ import annotations
 
@@ -8,6 +8,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from ..matmul import dispatch
+from ..matmul.plan import round_up
+from ..matmul.product import ALIGNMENT, Matrices, Product
 from ..types import DType, ceil_div
 
 if TYPE_CHECKING:
@@ -27,6 +30,7 @@ _CPU_CHUNK = 1024
 _CPU_SWAP_COLUMNS, _GPU_SWAP_COLUMNS = 256, 8
 _HOUSEHOLDER_ROWS = 1024  # Fewer than these do not repay a group.
 _VIEW = struct.Struct("5q")
+_INT, _LONG = struct.Struct("i").pack, struct.Struct("q").pack
 
 
 class Matrix(NamedTuple):
@@ -45,6 +49,19 @@ class Matrix(NamedTuple):
     def arguments(self) -> tuple[Buffer, bytes]:
         return self.buffer, _VIEW.pack(*self[3:])
 
+    def block(self, top: int, bottom: int, left: int, right: int) -> Matrix:
+        """`self[top:bottom, left:right]`, for bounds that are inside it."""
+        context, dtype, buffer, offset, down, across, _, _ = self
+        offset += top * down + left * across
+        return Matrix(context, dtype, buffer, offset, down, across, bottom - top, right - left)
+
+    def upside_down(self) -> Matrix:
+        last_row = self.offset + (self.rows - 1) * self.row_stride
+        return Matrix(*self[:3], last_row, -self.row_stride, *self[5:])
+
+    def transposed(self) -> Matrix:
+        return Matrix(*self[:4], self.column_stride, self.row_stride, self.columns, self.rows)
+
 
 class _Built(NamedTuple):
     kernel: Kernel
@@ -60,18 +77,55 @@ def cholesky(a: Matrix, has_failed: Buffer) -> None:
     built.launch(1, *a.arguments, has_failed)
 
 
-def largest_triangle(context: Context, dtype: DType) -> int:
-    """The most rows that `substitute` takes."""
+def first_half(size: int, unit: int) -> int:
+    """Where to cut `size`, which is more than `unit`, so that only the last piece is ragged."""
+    return round_up(size // 2, unit)
+
+
+def multiply(c: Matrix, a: Matrix, b: Matrix, subtract: bool) -> None:
+    """`c = a @ b`, or `c -= a @ b`, where `c` shares no element with the operands."""
+    x, y, z = _near_start(a), _near_start(b), _near_start(c)
+    alpha, beta = (-1, 1) if subtract else (1, 0)
+    product = Product(c.dtype, 1, c.rows, c.columns, a.columns, x, y, z, alpha, beta)
+    shifts = a.offset - x.offset, b.offset - y.offset, c.offset - z.offset
+    dispatch.multiply(c.context, product, (a.buffer, b.buffer, c.buffer), shifts)
+
+
+def _near_start(a: Matrix) -> Matrices:
+    return Matrices(None, a.offset % ALIGNMENT, 0, a.row_stride, a.column_stride)
+
+
+def solve_triangular(t: Matrix, b: Matrix, is_lower: bool, has_unit_diagonal: bool) -> None:
+    """Replace `b` by the solution of `t @ x = b`. Only one triangle of `t` is read.
+
+    Diagonal blocks are solved by substitution. Multiplying by their inverses would be faster, but
+    is not backward stable.
+    """
+    size, largest = t.rows, _largest_triangle(b.context, b.dtype)
+    if size <= largest:
+        if not is_lower:
+            t, b = t.upside_down().transposed().upside_down().transposed(), b.upside_down()
+        return _substitute(t, b, has_unit_diagonal)
+    half = first_half(size, largest)
+    early, late = ((0, half), (half, size)) if is_lower else ((half, size), (0, half))
+    solved, rest = b.block(*early, 0, b.columns), b.block(*late, 0, b.columns)
+    solve_triangular(t.block(*early, *early), solved, is_lower, has_unit_diagonal)
+    multiply(rest, t.block(*late, *early), solved, True)
+    solve_triangular(t.block(*late, *late), rest, is_lower, has_unit_diagonal)
+
+
+def _largest_triangle(context: Context, dtype: DType) -> int:
+    """The most rows that `_substitute` takes."""
     if context.capabilities.cpu_kernels:
         return _CPU_TRIANGLE
     return _substitution(context, dtype)[0].items
 
 
-def substitute(lower: Matrix, b: Matrix, has_unit_diagonal: bool) -> None:
+def _substitute(lower: Matrix, b: Matrix, has_unit_diagonal: bool) -> None:
     """Replace `b` by the solution of `lower @ x = b`."""
     built, sides = _substitution(b.context, b.dtype)
     groups = ceil_div(b.columns, sides)
-    built.launch(groups, *lower.arguments, *b.arguments, np.int32(has_unit_diagonal))
+    built.launch(groups, *lower.arguments, *b.arguments, _INT(has_unit_diagonal))
 
 
 def eliminate(panel: Matrix, distances: Buffer, first_distance: int) -> None:
@@ -83,19 +137,19 @@ def eliminate(panel: Matrix, distances: Buffer, first_distance: int) -> None:
     update, items = _build(context, dtype, "lu_update", "lu_update", STRIP=_STRIP, COLUMNS=columns)
     chunk, matrix = _CPU_CHUNK if is_cpu else items, panel.arguments
     for first in range(0, panel.columns, _STRIP):
-        strip.launch(1, *matrix, distances, np.int64(first_distance), np.int32(first))
+        strip.launch(1, *matrix, distances, _LONG(first_distance), _INT(first))
         done = first + _STRIP
         if done < panel.columns:
             down = ceil_div(panel.rows - done, chunk)
             grid = down * items, ceil_div(panel.columns - done, columns)
-            update.launch(grid, (items, 1), (*matrix, np.int32(first), np.int32(chunk)))
+            update.launch(grid, (items, 1), (*matrix, _INT(first), _INT(chunk)))
 
 
 def swap_rows(a: Matrix, distances: Buffer, order: Buffer, first: int, width: int) -> None:
     """Repeat the swaps of a panel's columns in the other columns, and in `order`."""
     built = _build(a.context, a.dtype, "lu_swap", "lu_swap", 2 * LU_WIDTH, PANEL=LU_WIDTH)
     chunk = _CPU_SWAP_COLUMNS if a.context.capabilities.cpu_kernels else _GPU_SWAP_COLUMNS
-    sizes = map(np.int32, (first, width, chunk))
+    sizes = map(_INT, (first, width, chunk))
     built.launch(ceil_div(a.columns, chunk), *a.arguments, distances, order, *sizes)
 
 
@@ -114,6 +168,7 @@ def householder(panel: Matrix, v: Matrix, s: Matrix) -> None:
         built.launch(groups, *shared, np.int32(step), np.int32(step))
 
 
+@functools.cache
 def _substitution(context: Context, dtype: DType) -> tuple[_Built, int]:
     """The kernel, and the right sides that a group takes."""
     if context.capabilities.cpu_kernels:

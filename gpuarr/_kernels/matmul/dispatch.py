@@ -9,7 +9,7 @@ from ..._runtime import settings
 from ..._runtime.errors import SettingError
 from . import cpu, gpu, nvidia
 from .plan import Plan
-from .product import Buffers, Product
+from .product import NO_SHIFTS, Buffers, Product, Shifts
 
 if TYPE_CHECKING:
     from ..._runtime.context import Context
@@ -26,18 +26,21 @@ class _Route(NamedTuple):
     """Set for the shapes that have a kernel of their own."""
 
 
-def multiply(context: Context, product: Product, buffers: Buffers) -> None:
+def multiply(
+    context: Context, product: Product, buffers: Buffers, shifts: Shifts = NO_SHIFTS
+) -> None:
     """Launch `product` on `buffers`. Here, K may be 0."""
     portable_only = _portable_only()
     a, b, c = buffers
-    _, is_transposed, plan = _route(context, product, a is b)
+    is_one_buffer = a is b and shifts[0] == shifts[1]
+    _, is_transposed, plan = _route(context, product, is_one_buffer)
     if plan is None:
-        if not portable_only and nvidia.try_multiply(context, product, buffers):
+        if not portable_only and nvidia.try_multiply(context, product, buffers, shifts):
             return
-        plan = _general_plan(context, product, a is b)
+        plan = _general_plan(context, product, is_one_buffer)
     if is_transposed:
-        a, b = b, a
-    plan.run(context, a, b, c)
+        a, b, shifts = b, a, (shifts[1], shifts[0], shifts[2])
+    plan.run(context, a, b, c, shifts)
 
 
 def forget_plans() -> None:
@@ -48,8 +51,10 @@ def forget_plans() -> None:
 
 def _portable_only() -> bool:
     typed = settings.read(_SETTING)
+    if not typed:
+        return False
     setting = typed.lower()
-    if setting not in ("", "auto", "portable"):
+    if setting not in ("auto", "portable"):
         raise SettingError(
             f"{_SETTING}={typed!r} is not a known setting. Use 'portable' to do without tensor "
             "cores, or 'auto' (the default)."

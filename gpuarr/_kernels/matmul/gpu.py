@@ -22,6 +22,8 @@ _DIRECT_ITEMS = 128
 _SMALL_TILE_COST = 1.25  # Time for a result in a small tile, as a multiple of that in a large one.
 _BUSY_ITEMS = 512  # Items that keep a compute unit multiplying,
 _STREAMING_ITEMS = 2048  # and items that keep its share of the memory bandwidth in use.
+_THIN_SIDE = 16
+_FEW_ROWS_TILE = GpuTile(_THIN_SIDE, 64, 16, 4, 4)
 _MIN_SPLIT_DEPTH = 128
 _UNTILED_DEPTH = 4096  # Of a piece of K, well within `Capabilities.most_loop_turns`.
 
@@ -107,7 +109,9 @@ def general(context: Context, p: Product) -> Plan:
 
 def tiled(context: Context, p: Product, tile: GpuTile) -> Plan:
     tiles, run = _count_tiles(p, tile), run_length(p.dtype)
-    wanted = context.capabilities.compute_units * _BUSY_ITEMS // (tiles * tile.items)
+    # With one thin operand, each element of the other is loaded once, and memory sets the pace.
+    items = _STREAMING_ITEMS if min(p.m, p.n) <= _THIN_SIDE else _BUSY_ITEMS
+    wanted = context.capabilities.compute_units * items // (tiles * tile.items)
     # Two pieces, or a short K, gain less than the second launch costs.
     is_worth_splitting = wanted > 2 and p.k >= 8 * _MIN_SPLIT_DEPTH
     pieces = min(wanted, p.k // _MIN_SPLIT_DEPTH) if is_worth_splitting else 1
@@ -136,6 +140,9 @@ def _tiles_by_preference(context: Context, p: Product) -> Iterator[GpuTile]:
     def area(tile: GpuTile) -> int:
         return _count_tiles(p, tile) * tile.tile_m * tile.tile_n
 
+    has_few_rows = p.m <= _THIN_SIDE and p.n >= _FEW_ROWS_TILE.tile_n
+    if has_few_rows and run_length(p.dtype) == 4 and _FEW_ROWS_TILE.fits(device, p.dtype):
+        yield _FEW_ROWS_TILE  # The smallest tile for such sums has twice as many rows.
     large, small = choices("large"), choices("small")
     if small and 2 * area(small[-1]) <= area(small[0]):  # Half of each small tile would be empty.
         yield small[-1]

@@ -13,7 +13,7 @@ import numpy as np
 
 from .. import watchdog
 from ..types import DType, ceil_div
-from .product import Matrices, Product
+from .product import NO_SHIFTS, Matrices, Product, Shifts, shifted
 
 if TYPE_CHECKING:
     from ..._runtime.context import Buffer, Context
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 _UNSIGNED = {1: "uchar", 2: "ushort", 4: "uint", 8: "ulong"}
 _FLOATING = {2: "ushort", 4: "float", 8: "double"}
+_FIRST_GROUP_BYTES = 8  # The operands follow this field of `Product` in product.cl.
 
 
 class Launch(NamedTuple):
@@ -29,7 +30,8 @@ class Launch(NamedTuple):
     kernel: Kernel
     global_size: tuple[int]
     local_size: tuple[int]
-    arguments: tuple[object, ...]
+    request: bytes
+    others: tuple[object, ...] = ()
     scratch_bytes: int = 0
     slices: range | None = None
     """The first group of each launch, where a watchdog calls for several."""
@@ -39,13 +41,13 @@ class Launch(NamedTuple):
         """Whether the kernel's use of registers allows its group."""
         return self.local_size[0] <= self.kernel.max_group_size
 
-    def run(self, context: Context, *operands: Buffer) -> None:
-        scratch = (context.allocate(self.scratch_bytes),) if self.scratch_bytes else ()
+    def run(self, context: Context, shifts: Shifts, *operands: Buffer) -> None:
+        request, others = shifted(self.request, _FIRST_GROUP_BYTES, shifts), self.others
+        if self.scratch_bytes:
+            others += (context.allocate(self.scratch_bytes),)
         if self.slices is None:
-            arguments = operands + self.arguments + scratch
+            arguments = (*operands, request, *others)
             return self.kernel.launch(self.global_size, self.local_size, arguments)
-        request, *others = self.arguments + scratch
-        assert isinstance(request, bytes)
         watchdog.launch_in_slices(
             context,
             self.kernel,
@@ -63,13 +65,15 @@ class Plan(NamedTuple):
     sum_splits: Launch | None = None
     partial_bytes: int = 0
 
-    def run(self, context: Context, a: Buffer, b: Buffer, c: Buffer) -> None:
+    def run(
+        self, context: Context, a: Buffer, b: Buffer, c: Buffer, shifts: Shifts = NO_SHIFTS
+    ) -> None:
         if self.sum_splits is None:
-            self.multiply.run(context, a, b, c)
+            self.multiply.run(context, shifts, a, b, c)
         else:
             partial = context.allocate(self.partial_bytes)
-            self.multiply.run(context, a, b, partial)
-            self.sum_splits.run(context, partial, c)
+            self.multiply.run(context, (shifts[0], shifts[1], 0), a, b, partial)
+            self.sum_splits.run(context, shifts, partial, c)
 
 
 class Work(NamedTuple):
@@ -115,7 +119,7 @@ class Work(NamedTuple):
         kernel = moving(kernel, self._operand_bytes + written)
         slices = self._slices(groups, group_cost)
         launch = Launch(
-            kernel, (groups * group_size,), (group_size,), (request, *arguments), scratch, slices
+            kernel, (groups * group_size,), (group_size,), request, arguments, scratch, slices
         )
         if self.splits == 1:
             return Plan(launch)
@@ -158,7 +162,7 @@ class Work(NamedTuple):
         kernel = moving(kernel, self._partial_bytes + self._result_bytes)
         cost = self.splits * watchdog.access_cost(sum_dtype(p.dtype), 1) + result_cost(p)
         slices = self._slices(groups, results * cost)
-        return Launch(kernel, (groups * size,), (size,), (self._as_struct(p),), slices=slices)
+        return Launch(kernel, (groups * size,), (size,), self._as_struct(p), slices=slices)
 
     def _as_struct(self, p: Product) -> bytes:
         sizes = (*p.a[1:], *p.b[1:], *p.c[1:], p.batch, p.m, p.n, p.k, self.splits, self.depth)

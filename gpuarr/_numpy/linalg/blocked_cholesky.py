@@ -13,7 +13,7 @@ from ..._core.write import writing
 from ..._kernels.linalg import blocked as kernels
 from ..creation.arrays import ascontiguousarray, zeros
 from ..creation.diagonals import tril
-from .blocked import as_matrix, conjugated, first_half, multiply, solve_triangular, working_copy
+from .blocked import as_matrix, conjugated, multiply, solve_triangular, working_copy
 
 _PANEL = 64
 # Updates up to this wide are one product, which also fills the triangle that is not needed.
@@ -33,7 +33,7 @@ def _factor(a: Array, has_failed: Array) -> None:
     """Factor the square at the top of `a`, and solve for the rows below it."""
     rows, columns = a.shape
     if columns > _PANEL:
-        half = first_half(columns, _PANEL)
+        half = kernels.first_half(columns, _PANEL)
         _factor(a[:, :half], has_failed)
         _subtract_lower(a[half:, half:], a[half:, :half], conjugated(a[half:columns, :half]))
         return _factor(a[half:, half:], has_failed)

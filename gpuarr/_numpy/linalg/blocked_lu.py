@@ -6,6 +6,7 @@ No step runs on the host. `is_singular` and `sign` each download one number.
 from __future__ import annotations
 
 import functools
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -16,7 +17,10 @@ from ..creation.arrays import empty
 from ..creation.diagonals import diagonal
 from ..creation.ranges import arange
 from ..indexing.taking import take
-from .blocked import as_matrix, first_half, multiply, solve_triangular, working_copy
+from .blocked import as_matrix, solve_triangular, working_copy
+
+if TYPE_CHECKING:
+    from ..._runtime.context import Buffer
 
 
 class LU:
@@ -30,7 +34,12 @@ class LU:
         self._order = arange(len(a), dtype=np.int32, device=a.device)
         self._distances = empty(len(a), np.int32, device=a.device)
         """Step `j` swapped row `j` with the one this far below it."""
-        self._factor(0, len(a))
+        with (
+            writing(self._factors),
+            writing(self._order) as order,
+            writing(self._distances) as distances,
+        ):
+            _factor(as_matrix(self._factors), distances, order, 0, len(a))
 
     @functools.cached_property
     def is_singular(self) -> bool:
@@ -55,19 +64,16 @@ class LU:
             solve_triangular(self._factors, x, is_lower=False)
         return x
 
-    def _factor(self, first: int, last: int) -> None:
-        """Factor these columns, which have had the updates from all earlier ones."""
-        if last - first <= kernels.LU_WIDTH:
-            return self._factor_panel(first, last)
-        a, middle = self._factors, first + first_half(last - first, kernels.LU_WIDTH)
-        left, right = slice(first, middle), slice(middle, last)
-        self._factor(first, middle)
-        solve_triangular(a[left, left], a[left, right], is_lower=True, has_unit_diagonal=True)
-        multiply(a[middle:, right], a[middle:, left], a[left, right], subtract=True)
-        self._factor(middle, last)
 
-    def _factor_panel(self, first: int, last: int) -> None:
-        a = self._factors
-        with writing(a), writing(self._order) as order, writing(self._distances) as distances:
-            kernels.eliminate(as_matrix(a[first:, first:last]), distances, first)
-            kernels.swap_rows(as_matrix(a), distances, order, first, last - first)
+def _factor(a: kernels.Matrix, distances: Buffer, order: Buffer, first: int, last: int) -> None:
+    """Factor these columns, which have had the updates from all earlier ones."""
+    if last - first <= kernels.LU_WIDTH:
+        kernels.eliminate(a.block(first, a.rows, first, last), distances, first)
+        return kernels.swap_rows(a, distances, order, first, last - first)
+    middle = first + kernels.first_half(last - first, kernels.LU_WIDTH)
+    left, right, below = (first, middle), (middle, last), (middle, a.rows)
+    _factor(a, distances, order, first, middle)
+    upper = a.block(*left, *right)
+    kernels.solve_triangular(a.block(*left, *left), upper, is_lower=True, has_unit_diagonal=True)
+    kernels.multiply(a.block(*below, *right), a.block(*below, *left), upper, subtract=True)
+    _factor(a, distances, order, middle, last)

@@ -19,7 +19,6 @@ from ..indexing.selection import where
 from .blocked import (
     as_matrix,
     conjugated,
-    first_half,
     multiply,
     solve_triangular,
     working_copy,
@@ -121,7 +120,7 @@ def _factor_block(a: Array, v: Array, s: Array) -> None:
     columns = a.shape[1]
     if columns <= kernels.HOUSEHOLDER_WIDTH:
         return _factor_panel(a, v, s)
-    half = first_half(columns, kernels.HOUSEHOLDER_WIDTH)
+    half = kernels.first_half(columns, kernels.HOUSEHOLDER_WIDTH)
     left, right = slice(half), slice(half, columns)
     _factor_block(a[:, left], v[:, left], s[left, left])
     _Block(v[:, left], s[left, left]).apply(a[:, right], adjoint=True)

@@ -20,7 +20,8 @@ from ..._core.products import as_reduction
 from ..._core.storage import Storage
 from ..._core.write import check_writable, resident, writing
 from ..._kernels.matmul import dispatch, stacks
-from ..._kernels.matmul.product import Buffers, Matrices, Precision, Product
+from ..._kernels.matmul.product import ALIGNMENT, Buffers, Matrices, Precision, Product
+from ..._kernels.types import DType
 from ..data_types.casting import astype, check_cast
 from ..ufuncs.attributes import generalised_ufunc
 from ..ufuncs.output import as_output, deliver
@@ -41,6 +42,7 @@ class _Options(NamedTuple):
 
 
 _BY_PRECISION = {name: _Options(precision=name) for name in get_args(Precision)}
+_IEEE = _BY_PRECISION["ieee"]
 
 
 @generalised_ufunc
@@ -59,14 +61,13 @@ def matmul(
         plain = functools.partial(matmul, precision=precision)
         ranks = 1 + rows, 1 + columns, rows + columns
         return generalised(plain, "matmul", ranks, (a, b), out, **keywords)
+    options = _IEEE if precision == "ieee" else _options_for(precision)
     is_plain = out is None and type(a) is Array and type(b) is Array
-    product = as_reduction(a, b) if is_plain and precision == "ieee" else None
-    if product is not None:
+    if is_plain and options is _IEEE and (product := as_reduction(a, b)) is not None:
         return product
-    options = _options_for(precision)
     target = None if out is None else as_output(out)
     context, a, b = _on_one_device(a, b, target)
-    result = _result_layout(layout_of(a), layout_of(b), context.capabilities.has_float64)
+    result = _result_layout(a.shape, b.shape, a.dtype, b.dtype, context)
     if target is None:
         return _multiply_anew(context, a, b, result, options)
     _check_target(target, result, "out=")
@@ -90,7 +91,7 @@ def gemm(a: Any, b: Any, c: Array | None = None, *, alpha: Any = 1, beta: Any = 
         raise ValueError("beta scales the old content of c, so pass c or leave beta at 0")
     context, a, b = _on_one_device(a, b, c)
     has_float64 = context.capabilities.has_float64
-    result = _result_layout(layout_of(a), layout_of(b), has_float64)
+    result = _result_layout(a.shape, b.shape, a.dtype, b.dtype, context)
     # A 0 or a 1 suits any `c`, however it is written. A new result follows the type of `alpha`.
     factors = [factor for factor in options[:2] if factor not in (0, 1)]
     if c is None and not isinstance(options.alpha, int):
@@ -129,18 +130,18 @@ def _on_one_device(a: Any, b: Any, target: Array | None) -> tuple[Context, Array
 
 
 @functools.lru_cache(maxsize=1024)
-def _result_layout(a: Layout, b: Layout, has_float64: bool) -> Layout:
-    if not a.shape or not b.shape:
+def _result_layout(a: Shape, b: Shape, a_dtype: DType, b_dtype: DType, context: Context) -> Layout:
+    if not a or not b:
         raise ValueError("matmul: an operand has no dimensions. To scale an array, use *.")
-    columns, rows = a.shape[-1], b.shape[-2:][0]
+    columns, rows = a[-1], b[-2:][0]
     if columns != rows:
         raise ValueError(
-            f"matmul: shapes {a.shape} and {b.shape} do not match: "
+            f"matmul: shapes {a} and {b} do not match: "
             f"the first has {columns} columns, but the second has {rows} rows"
         )
-    stack = layouts.broadcast_shapes([a.shape[:-2], b.shape[:-2]])
-    shape = (*stack, *a.shape[-2:-1], *b.shape[1:][-1:])
-    return layouts.dense(shape, dtypes.narrowed(np.result_type(a.dtype, b.dtype), has_float64))
+    stack = layouts.broadcast_shapes([a[:-2], b[:-2]])
+    dtype = dtypes.chosen(None, np.result_type(a_dtype, b_dtype), context)
+    return layouts.dense((*stack, *a[-2:-1], *b[1:][-1:]), dtype)
 
 
 def _check_target(target: Array, result: Layout, name: str) -> None:
@@ -168,7 +169,7 @@ def _multiply_into(context: Context, a: Array, b: Array, c: Array, options: _Opt
     if c.size:
         with context.lock:
             a, b = _operands(a, b, layout_of(c))
-            if _describe(layout_of(a), layout_of(b), layout_of(c))[1]:
+            if c.ndim > 2 and _other_axes(layout_of(a), layout_of(b), layout_of(c)):
                 return deliver(_multiply_aside(context, a, b, c, options), c)
             a, b = _apart_from(c, a), _apart_from(c, b)
             inputs = resident(a), resident(b)
@@ -196,12 +197,23 @@ def _operands(a: Array, b: Array, c: Layout) -> tuple[Array, Array]:
 
 
 def _is_worth_copying(a: Layout, b: Layout, c: Layout) -> bool:
-    _, other_axes = _describe(a, b, c)
-    launches = math.prod(axis.size for axis in other_axes)
+    launches = math.prod([axis.size for axis in _other_axes(a, b, c)])
+    if launches <= _MANY_LAUNCHES:
+        return False
     stack = math.prod(layouts.broadcast_shapes([a.shape[:-2], b.shape[:-2]]))
     elements = stack * (math.prod(a.shape[-2:]) + math.prod(b.shape[-2:]))
-    limit = min(launches * _LAUNCH_ELEMENTS, _MAX_COPY_ELEMENTS)
-    return launches > _MANY_LAUNCHES and elements <= limit
+    return elements <= min(launches * _LAUNCH_ELEMENTS, _MAX_COPY_ELEMENTS)
+
+
+def _other_axes(a: Layout, b: Layout, c: Layout) -> list[stacks.Axis]:
+    return _describe(_near_start(a), _near_start(b), _near_start(c))[1]
+
+
+def _near_start(view: Layout) -> Layout:
+    """The view at the least offset of the same alignment. Plans are made for that."""
+    if view.offset < ALIGNMENT:
+        return view
+    return view.part(view.shape, view.strides, view.offset % ALIGNMENT)
 
 
 def _apart_from(target: Array, operand: Array) -> Array:
@@ -221,9 +233,12 @@ def _copy(array: Array, shape: Shape) -> Array:
 def _launch(
     context: Context, a: Array, b: Array, buffers: Buffers, c: Layout, options: _Options
 ) -> None:
-    first, other_axes = _describe_with(layout_of(a), layout_of(b), c, options)
+    left, right = layout_of(a), layout_of(b)
+    x, y, z = _near_start(left), _near_start(right), _near_start(c)
+    shifts = left.offset - x.offset, right.offset - y.offset, c.offset - z.offset
+    first, other_axes = _describe_with(x, y, z, options)
     for product in stacks.along(first, other_axes) if other_axes else (first,):
-        dispatch.multiply(context, product, buffers)
+        dispatch.multiply(context, product, buffers, shifts)
 
 
 @functools.lru_cache(maxsize=1024)

@@ -96,7 +96,9 @@ def _solve(a: Array, b: Array) -> tuple[Array, Array]:
 
 def _solve_large(a: Array, b: Array) -> tuple[Array, Array]:
     factors = blocked_lu.LU(a)
-    x = factors.solve(b) if b.size and not factors.is_singular else full_like(b, np.nan)
+    x = factors.solve(b)  # Before the wait for `is_singular`, so that the device is never idle.
+    if factors.is_singular:
+        x = full_like(b, np.nan)
     return x, asarray(not factors.is_singular, device=a.device)
 
 

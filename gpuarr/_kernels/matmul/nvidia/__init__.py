@@ -9,7 +9,7 @@ from ...._runtime import profile
 from ...._runtime.errors import OutOfMemoryError
 from ... import watchdog
 from ...types import DType
-from ..product import Buffers, Precision, Product
+from ..product import NO_SHIFTS, Buffers, Precision, Product, Shifts, shifted
 from . import launch, pieces, self_check, variants
 
 if TYPE_CHECKING:
@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 _INSTEAD = "The portable kernel ran instead."
 
 
-def try_multiply(context: Context, product: Product, buffers: Buffers) -> bool:
+def try_multiply(
+    context: Context, product: Product, buffers: Buffers, shifts: Shifts = NO_SHIFTS
+) -> bool:
     """Launch `product` on tensor cores, or return False if the portable kernels should run it."""
     if context.capabilities.cuda_capability is None:
         return False
@@ -36,12 +38,12 @@ def try_multiply(context: Context, product: Product, buffers: Buffers) -> bool:
         return False
     a, b, c = buffers
     if is_transposed:
-        buffers = b, a, c
+        buffers, shifts = (b, a, c), (shifts[1], shifts[0], shifts[2])
     if plan.shape == shape:
-        launch.run(plan, buffers, scratch, fields)
+        launch.run(plan, buffers, scratch, shifted(fields, 0, shifts))
     else:
         whole = product.transposed() if is_transposed else product
-        pieces.run(context, plan, whole, buffers, scratch)
+        pieces.run(context, plan, whole, buffers, scratch, shifts)
     return True
 
 

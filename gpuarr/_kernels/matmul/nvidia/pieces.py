@@ -10,7 +10,7 @@ from ...._runtime.capabilities import Capabilities
 from ... import watchdog
 from ...types import ceil_div
 from ..plan import round_up
-from ..product import Buffers, Matrices, Product
+from ..product import Buffers, Matrices, Product, Shifts, shifted
 from . import launch
 from .variants import Shape, Variant
 
@@ -43,7 +43,12 @@ def largest(device: Capabilities, variant: Variant, shape: Shape) -> Shape | Non
 
 
 def run(
-    context: Context, full: launch.Plan, p: Product, buffers: Buffers, scratch: Buffer | None
+    context: Context,
+    full: launch.Plan,
+    p: Product,
+    buffers: Buffers,
+    scratch: Buffer | None,
+    shifts: Shifts,
 ) -> None:
     """Cover `p` with pieces of the shape that `full` and its `scratch` are for, or smaller."""
     batch, m, n = full.shape[:3]
@@ -59,7 +64,7 @@ def run(
                 c=_moved(p.c, matrix, row, column),
             )
             plan = launch.make_plan(full.variant, full.kernels, launch.shape_of(piece))
-            launch.run(plan, buffers, scratch, launch.operand_fields(piece))
+            launch.run(plan, buffers, scratch, shifted(launch.operand_fields(piece), 0, shifts))
             context.flush()  # See `watchdog.launch_in_slices`.
 
 
