@@ -120,10 +120,10 @@ void join_tiles(const Work work, __global const Neighbour *restrict neighbours,
             if ((edges & of_image) || !(edges & of_tile)) continue;
             const int other = pixel + neighbours[n].offset, its_leader = leaders[other];
             if (its_leader < 0) continue;
-            // The pixel to the left may join the same two leaders.
-            const bool is_repeat =
-                tile.x + x > 1 && leaders[pixel - 1] == leader && leaders[other - 1] == its_leader;
-            if (!is_repeat) shared_union(parents, leader, its_leader);
+            // The pixel to the left, or the one above, may join the same two leaders.
+#define ARE_SAME(back) (leaders[pixel - back] == leader && leaders[other - back] == its_leader)
+            if ((tile.x + x > 1 && ARE_SAME(1)) || (tile.y + y > 1 && ARE_SAME(WIDTH))) continue;
+            shared_union(parents, leader, its_leader);
         }
     }
 }
@@ -131,11 +131,17 @@ void join_tiles(const Work work, __global const Neighbour *restrict neighbours,
 __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
 void find_roots(const Work work, __global const int *restrict leaders, __global int *parents) {
     const Tile tile = find_tile(work);
+    // In a plane, only a leader with a pixel on the rim of its tile can have been joined. That
+    // spares a CPU most of its large tile.
+    const bool by_rim = CPU_KERNELS && AXES == 2;
+    int previous = -1;
     EACH_PIXEL(y, x) {
-        const int pixel = tile.first + y * WIDTH + x;
-        if (leaders[pixel] != pixel) continue;
-        const int root = shared_root(parents, pixel);
-        if (root != pixel) atomic_min(parents + pixel, root);
+        if (by_rim && y && y < tile.rows - 1 && x) x = tile.columns - 1;
+        const int pixel = tile.first + y * WIDTH + x, leader = leaders[pixel];
+        if (by_rim ? leader < 0 || leader == previous : leader != pixel) continue;
+        previous = leader;
+        const int root = shared_root(parents, leader);
+        if (root != leader) atomic_min(parents + leader, root);
     }
 }
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from ..._runtime.programs import Kernel
 
 MOST_PIXELS = 2**31 - 2**20
-_TILE_SHIFT = {False: 10, True: 17}
+_TILE_SHIFT = {False: 10, True: 19}
 _COLUMN_SHIFT = {False: 5, True: 12}
 """The logarithms of a tile's pixels and of its usual width, on a GPU and on a CPU."""
 _IN_PLANE = {(0, -1): 1, (-1, -1): 2, (-1, 0): 4, (-1, 1): 8}

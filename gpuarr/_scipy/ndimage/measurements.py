@@ -108,7 +108,7 @@ def _components(image: Array, links: NDArray[np.bool_]) -> tuple[Array, int]:
     leaders, parents = (holding(context, each, dense((image.size,), _LABELS)) for each in buffers)
     numbers = (parents == counting(parents, parents.shape).astype(_LABELS)).cumsum(dtype=_LABELS)
     roots = gather(parents, maximum(leaders, 0).astype(INDEX_DTYPE))
-    labels = where(leaders < 0, 0, gather(numbers, maximum(roots, 0).astype(INDEX_DTYPE)))
+    labels = gather(numbers, maximum(roots, 0).astype(INDEX_DTYPE)) * (leaders >= 0)
     resident(labels)  # Otherwise the labels would keep three arrays of their size alive.
     return labels.reshape(image.shape), int(numbers[-1])
 

@@ -27,8 +27,8 @@ def check_planes(rng):
         for density in (0.45, 0.8):
             structure = np.reshape([*half, 1, *half[::-1]], (3, 3))
             check_labels(rng.random((70, 67)) < density, structure)
-    check_labels(rng.random((67, 4200)) < 0.6)
-    check_labels(rng.random((67, 4200)) < 0.4, np.ones((3, 3)))
+    check_labels(rng.random((131, 4200)) < 0.6)
+    check_labels(rng.random((131, 4200)) < 0.4, np.ones((3, 3)))
     for shape in ((5000,), (3000, 1), (1, 1), (900, 3), (0, 4), ()):
         check_labels(np.asarray(rng.random(shape) < 0.7))
     snake = np.ones((131, 131), bool)
