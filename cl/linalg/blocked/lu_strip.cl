@@ -8,50 +8,16 @@
 //         |   | L\U |    U    |
 //         |   +-----+---------+
 //         |   |  L  |  rest   |
-#include "linalg/blocked/common.cl"
+#include "linalg/blocked/pivot.cl"
 
 // Rows that an item loads before it stores any, so that their latencies overlap.
 #define BATCH (CPU_KERNELS ? 1 : 32 / (int)sizeof(value_t))
-#define FAN 16
-#define EACH_COLUMN(k) UNROLL for (int k = 0; k < STRIP; k++)
-
-typedef struct {
-    real_t size;
-    int row;
-} Candidate;
-
-// LAPACK's measure. A NaN wins, so that it spreads and the matrix is not called singular.
-INLINE Candidate candidate_of(value_t x, int row) {
-    const real_t size = fabs(real_part(x)) + fabs(imaginary_part(x));
-    const Candidate candidate = {size == size ? size : INFINITY, row};
-    return candidate;
-}
-
-INLINE Candidate better(Candidate a, Candidate b) {
-    const bool takes_b = b.size > a.size || (b.size == a.size && b.row < a.row);
-    const Candidate best = {takes_b ? b.size : a.size, takes_b ? b.row : a.row};
-    return best;
-}
-
-INLINE int best_row(Candidate best, __local Candidate *of_items, __local Candidate *of_fans) {
-    of_items[ITEM] = best;
-    SYNCHRONISE;
-    if (ITEM < FAN) {
-        for (int i = ITEM + FAN; i < ITEMS; i += FAN) best = better(best, of_items[i]);
-        of_fans[ITEM] = best;
-    }
-    SYNCHRONISE;
-    best = of_fans[0];
-    for (int i = 1; i < min(FAN, ITEMS); i++) best = better(best, of_fans[i]);
-    return best.row;
-}
 
 // Turns column `j` of the strip into multipliers, subtracts the pivot row from the rows below it,
 // and returns the item's candidate for the next pivot.
 INLINE Candidate eliminate(__global value_t *strip, long stride, int rows, int width, int j,
                            __local const value_t *pivot_row) {
-    const bool is_zero = real_part(pivot_row[j]) == 0 && imaginary_part(pivot_row[j]) == 0;
-    const value_t pivot = is_zero ? from_real(1) : pivot_row[j];
+    const value_t pivot = nonzero(pivot_row[j]);
     const Divisor divisor = divisor_of(pivot);
     Candidate best = {-1, j + 1};
     for (int top = j + 1 + ITEM; top < rows; top += BATCH * ITEMS) {
@@ -64,9 +30,7 @@ INLINE Candidate eliminate(__global value_t *strip, long stride, int rows, int w
         UNROLL for (int b = 0; b < BATCH; b++) {
             const int i = top + b * ITEMS;
             if (i >= rows) continue;
-            // A true quotient is exactly 1 for a repeated row, which then becomes exactly zero.
-            const value_t multiplier =
-                IS_COMPLEX ? divided(leading[b], divisor) : leading[b] / pivot;
+            const value_t multiplier = multiplier_of(leading[b], pivot, divisor);
             strip[i + j * stride] = multiplier;
             EACH_COLUMN(k) if (k > j && k < width) {
                 const value_t rest = minus_product(x[b][k], multiplier, pivot_row[k]);

@@ -22,6 +22,7 @@ LU_WIDTH, HOUSEHOLDER_WIDTH = 64, 16
 
 _STRIP = 8
 _MAX_ITEMS = 256
+_MOST_HELD_ROWS, _HELD_BYTES = 4, 512  # What an item keeps of a strip in its registers.
 _CPU_TRIANGLE, _GPU_TRIANGLE = 64, 128
 _GPU_SIDES = 8
 _CPU_SIDE_BYTES = 256  # Half of the registers of AVX2.
@@ -133,7 +134,7 @@ def eliminate(panel: Matrix, distances: Buffer, first_distance: int) -> None:
     context, dtype = panel.context, panel.dtype
     is_cpu = context.capabilities.cpu_kernels
     columns = _CPU_UPDATE_COLUMNS if is_cpu else _GPU_UPDATE_COLUMNS
-    strip = _build(context, dtype, "lu_strip", "lu_strip", STRIP=_STRIP)
+    strip = _strip_kernel(context, dtype, panel.rows)
     update, items = _build(context, dtype, "lu_update", "lu_update", STRIP=_STRIP, COLUMNS=columns)
     chunk, matrix = _CPU_CHUNK if is_cpu else items, panel.arguments
     for first in range(0, panel.columns, _STRIP):
@@ -143,6 +144,15 @@ def eliminate(panel: Matrix, distances: Buffer, first_distance: int) -> None:
             down = ceil_div(panel.rows - done, chunk)
             grid = down * items, ceil_div(panel.columns - done, columns)
             update.launch(grid, (items, 1), (*matrix, _INT(first), _INT(chunk)))
+
+
+def _strip_kernel(context: Context, dtype: DType, rows: int) -> _Built:
+    held = min(_MOST_HELD_ROWS, _HELD_BYTES // (_STRIP * dtype.itemsize))
+    if not context.capabilities.cpu_kernels and rows <= held * _MAX_ITEMS:
+        short = _build(context, dtype, "lu_short_strip", "lu_short_strip", STRIP=_STRIP, ROWS=held)
+        if rows <= held * short.items:
+            return short
+    return _build(context, dtype, "lu_strip", "lu_strip", STRIP=_STRIP)
 
 
 def swap_rows(a: Matrix, distances: Buffer, order: Buffer, first: int, width: int) -> None:

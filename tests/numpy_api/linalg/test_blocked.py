@@ -173,6 +173,17 @@ def test_lu_takes_lapacks_pivots(rng, dtype, size):
     assert_same(given, a)
 
 
+@pytest.mark.slow
+def test_strips_in_registers_and_in_memory_give_the_same_factors(rng, masked, monkeypatch):
+    a = normal(rng, (601, 601), np.dtype("float32"))
+    with masked(cpu_kernels=False):
+        held = blocked_lu.LU(ga.asarray(a))
+        monkeypatch.setattr(kernels, "_MOST_HELD_ROWS", 0)
+        stored = blocked_lu.LU(ga.asarray(a))
+        assert_same(held._factors, stored._factors.to_numpy())
+        assert_same(held._order, stored._order.to_numpy())
+
+
 def test_lu_of_a_cycle_finds_every_pivot_in_one_row(rng, dtype):
     a, b = np.roll(np.eye(SIZE, dtype=dtype), -1, axis=0), normal(rng, (SIZE, 37), dtype)
     factors = blocked_lu.LU(ga.asarray(a))

@@ -45,7 +45,7 @@ def large_cholesky(trial: Trial) -> None:
 
 
 def large_lu(trial: Trial) -> None:
-    for size in trial.sizes(37, large=771):
+    for size in trial.sizes(37, large=1091):
         a, b = _shuffled(trial, _definite(trial, (size, size))), trial.normal((size, 11))
         x = blocked_lu.LU(ga.asarray(a)).solve(ga.asarray(b))
         trial.near(f"solve {a.shape}", x, np.linalg.solve(a.astype(float), b), _BOUND)
