@@ -16,7 +16,7 @@ import warnings
 import numpy as np
 
 import gpuarr as ga
-from gpuarr._numpy.random import generator
+from gpuarr._numpy.random import streams
 from gpuarr._offload import regions
 from gpuarr._runtime import profile
 from gpuarr._runtime.device import Device
@@ -116,7 +116,7 @@ uses = {
 in_a_child("after use", **uses)
 in_a_child("host only", works=lambda: pickle.loads(pickled).tolist())
 
-locks = ga.current_device()._context.lock, profile._lock, regions._lock, generator._lock
+locks = ga.current_device()._context.lock, profile._lock, regions._lock, streams._lock
 beside_a_thread_that_holds(locks, lambda: in_a_child("locks held", **uses))
 
 for _ in range(20):

@@ -11,6 +11,7 @@ import time
 import warnings
 
 import gpuarr as ga
+from gpuarr._kernels import tiers
 from gpuarr._kernels.variant import Variant
 
 warnings.simplefilter("ignore", DeprecationWarning)  # Python's own, of a fork beside threads.
@@ -37,7 +38,8 @@ def second():
     assert (x * x - x - x * 3).tolist() == [-3, -4, -3]
 
 
-(x + x).tolist()  # The interpreter comes from the usual cache.
+with tiers.using(tiers.NEVER):  # The interpreter comes from the usual cache.
+    (x + x).tolist()
 os.environ["GPUARR_CACHE_DIR"] = folder
 Variant.build = watched
 for work in first, first, second, second:
