@@ -11,6 +11,12 @@ import pytest
 from checks import assert_same
 
 import gpuarr as ga
+from gpuarr._runtime import compiled as core
+
+pytestmark = [
+    pytest.mark.skipif(core.problem is None, reason="counts lines; run it with GPUARR_COMPILED=0"),
+    pytest.mark.usefixtures("compiled"),  # A change of tier would change the count.
+]
 
 ONES = np.ones(8, np.float32)
 
