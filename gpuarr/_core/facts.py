@@ -27,6 +27,7 @@ Range: TypeAlias = tuple[int, int]
 
 _MOST_FACTS = 16
 _MOST_NODES = 32
+_DISTINCT = "no two values are equal, and none is negative"
 _ARITHMETIC = {"add": operator.add, "subtract": operator.sub, "multiply": operator.mul}
 _AT_THE_CORNERS: dict[str, Any] = {**_ARITHMETIC, "minimum": min, "maximum": max}
 """Their extremes are where both arguments are at an extreme."""
@@ -60,6 +61,17 @@ def note_range(array: ArrayBase, lowest: int, highest: int) -> None:
     key = view.dtype if is_whole(block, view) else _key_of(view)
     known = recall(block, key) or _limits(view.dtype)
     note(block, key, (max(lowest, known[0]), min(highest, known[1])))
+
+
+def note_distinct(array: ArrayBase) -> None:
+    """Note that a new array of indices picks no element twice."""
+    note(array._storage.block, _DISTINCT, array._layout.dtype)
+
+
+def is_distinct(array: ArrayBase) -> bool:
+    """Whether a vector of indices is known to pick no element twice."""
+    view, dtype = array._layout, recall(array._storage.block, _DISTINCT)
+    return dtype is view.dtype and len(view.shape) == 1 and view.strides[0] != 0
 
 
 def pass_on_range(source: ArrayBase, selection: ArrayBase) -> None:

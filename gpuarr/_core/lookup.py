@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeAlias, TypeVar
 
 import numpy as np
@@ -17,6 +17,7 @@ from .operations import deferred, read
 
 INDEX_DTYPE = np.dtype(np.int64)
 _INDEX = leaves_of(INDEX_DTYPE)
+_ADVANCE_DTYPES = (INDEX_DTYPE,) * 5
 
 T = TypeVar("T")
 Values: TypeAlias = "Array | np.generic"
@@ -62,6 +63,31 @@ def row_offsets(array: Array, indices: Array) -> Array:
         return deferred(context, offsets, dense(shape, INDEX_DTYPE))
 
 
+def take_points(array: Array, indices: Sequence[Array]) -> Array:
+    """As `take_rows`, with a vector for each axis. They have one length."""
+    context, dtype = array._storage.block.context, array._layout.dtype
+    with context.lock:
+        arguments = _table(array), _point_offsets(array._layout, indices)
+        node = call("gather", (dtype, INDEX_DTYPE, dtype), arguments)
+        return deferred(context, node, dense(indices[0].shape, dtype))
+
+
+def point_offsets(array: Array, indices: Sequence[Array]) -> Array:
+    """Where the elements that `take_points` gives are in the array's buffer."""
+    context = array._storage.block.context
+    with context.lock:
+        offsets = _point_offsets(array._layout, indices)
+        return deferred(context, offsets, dense(indices[0].shape, INDEX_DTYPE))
+
+
+def _point_offsets(source: Layout, indices: Sequence[Array]) -> Node:
+    offsets = number(source.offset, _INDEX)
+    for picks, size, stride in zip(indices, source.shape, source.strides, strict=True):
+        steps = offsets, read(picks, picks._layout), number(size, _INDEX), number(stride, _INDEX)
+        offsets = call("advance", _ADVANCE_DTYPES, steps)
+    return offsets
+
+
 def _row_offsets(source: Layout, indices: Array) -> tuple[Node, Shape]:
     picks = indices._layout
     shape = picks.shape + source.shape[1:]
@@ -72,7 +98,7 @@ def _row_offsets(source: Layout, indices: Array) -> tuple[Node, Shape]:
         strides = picks.strides + (0,) * (len(shape) - 1)
         picks = make_layout(shape, strides, picks.offset, picks.dtype)
     axis = number(source.shape[0], _INDEX), number(source.strides[0], _INDEX)
-    return call("advance", (INDEX_DTYPE,) * 5, (start, read(indices, picks), *axis)), shape
+    return call("advance", _ADVANCE_DTYPES, (start, read(indices, picks), *axis)), shape
 
 
 def search(ordered: Array, values: Array, side: str) -> Array:

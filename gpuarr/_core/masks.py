@@ -52,6 +52,7 @@ def positions(mask: Array) -> Array:
             return new_array(Storage(block), dense((census.count,), INDEX_DTYPE), WRITABLE)
         result = compact(counting(mask, mask.shape), mask)
         facts.note_range(result, 0, max(mask.size - 1, 0))
+        facts.note_distinct(result)
         if (census := _census_of(mask)) is not None:
             found = result._storage.block
             census.positions = ref(found) if found.nbytes > _MOST_PINNED else lambda: found

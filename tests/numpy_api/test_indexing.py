@@ -216,6 +216,28 @@ def test_the_last_of_repeated_indices_wins(each_kernel_family, rng, length):
     assert_like_numpy(program)
 
 
+def test_a_count_among_the_indices_rules_out_repeats(masked, compiled):
+    def program(xp, prepare):
+        x, labels = xp.array(DATA[0]), xp.asarray(np.array([1, 1, 1, 1]))
+        rows, values = prepare(xp.arange(4)), xp.asarray(DATA[1, :, 0])
+        with ga.profile() as profile:
+            x[rows, labels] = values
+        return x, [record.name for record in profile._of("launch")].count("scatter")
+
+    def overwritten(rows):
+        rows[3] = 0
+        return rows
+
+    def repeated(rows):
+        return rows[:1][[0, 0, 0, 0]]
+
+    with masked(cpu_kernels=False):
+        for prepare, scatters in [(lambda rows: rows[::-1], 1), (overwritten, 2), (repeated, 2)]:
+            x, launched = program(ga, prepare)
+            assert_same(x, program(np, prepare)[0])
+            assert launched == scatters
+
+
 def test_values_and_indices_that_alias_the_target(rng):
     order = rng.permutation(5000)
 

@@ -12,7 +12,7 @@ from numpy.typing import DTypeLike
 from ..._core import dtypes
 from ..._core.access import context_of
 from ..._core.array import Array
-from ..._core.facts import note_range
+from ..._core.facts import note_distinct, note_range
 from ..._core.layout import dense
 from ..._core.node import position
 from ..._core.operations import common_context, deferred
@@ -85,6 +85,7 @@ def _indices(context: Context, length: int) -> Array:
     """`arange(length)`, which loops make again and again to index with."""
     values = _count(context, length, np.dtype(np.int64))
     note_range(values, 0, length - 1)
+    note_distinct(values)
     return values
 
 

@@ -11,17 +11,17 @@ from ..._core.access import are_views, context_of, layout_of, view_of
 from ..._core.array import Array
 from ..._core.basic_index import basic_index, is_integer
 from ..._core.layout import Layout, Shape, c_order, reshape
-from ..._core.lookup import INDEX_DTYPE, Values, fuse, take_rows
+from ..._core.lookup import INDEX_DTYPE, Values, fuse, take_points, take_rows
 from ..._core.node import call
 from ..._core.operations import check_same_device
 from ..._core.write import check_writable, write
 from .bounds import Index, check_bounds
-from .index_arrays import Picked
+from .index_arrays import Picked, are_points
 from .selection import nonzero
 
 
 def read(array: Array, key: Any) -> Array:
-    """`array[key]`. The commonest keys, one mask or one vector of indices, need no `Key`."""
+    """`array[key]`. The commonest keys, one mask or plain vectors of indices, need no `Key`."""
     if type(key) is Array and context_of(key) is context_of(array):
         layout, picks = layout_of(array), layout_of(key)
         kind = picks.dtype.kind
@@ -33,6 +33,11 @@ def read(array: Array, key: Any) -> Array:
                 result = take_rows(array, key)
                 check_bounds([Index(key, 0, 0)], layout.shape, result)
             return result
+    elif type(key) is tuple and are_points(array, key):
+        with context_of(array).lock:
+            result = take_points(array, key)
+            check_bounds(_on_each_axis(key), array.shape, result)
+        return result
     return Key(array, key).read()
 
 
@@ -49,7 +54,15 @@ def assign(array: Array, key: Any, value: Any) -> None:
             if not values.ndim:
                 return _write_where(array, key, values)
             return Key(array, key).write(values)
+    elif type(key) is tuple and are_points(array, key):
+        check_writable(array)
+        values = fitted(as_values(array, value), key[0].shape)
+        return Picked(array, _on_each_axis(key), 0).write(values)
     Key(array, key).write(value)
+
+
+def _on_each_axis(vectors: tuple[Array, ...]) -> list[Index]:
+    return [Index(values, axis, axis) for axis, values in enumerate(vectors)]
 
 
 def _write_where(target: Array, condition: Array, values: Values) -> None:
@@ -148,7 +161,9 @@ def as_values(target: Array, value: Any) -> Values:
         data = host.as_numpy(value, target.dtype)
         return host.upload(context, data, target.dtype) if data.ndim else data.flat[0]
     check_same_device(context, context_of(value))
-    return value.astype(target.dtype, copy=are_views(value, target))
+    if value.dtype is target.dtype and not are_views(value, target):
+        return value
+    return value.astype(target.dtype)
 
 
 def fitted(values: Values, shape: Shape) -> Values:
@@ -221,5 +236,7 @@ def _check_mask(mask: Array, shape: Shape, first_axis: int) -> None:
 
 
 def _broadcasts(shape: Shape, to: Shape) -> bool:
+    if shape == to or not shape:
+        return True
     pairs = zip(shape[::-1], to[::-1], strict=False)
     return len(shape) <= len(to) and all(size in (1, wanted) for size, wanted in pairs)

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from ..._core.access import context_of, layout_of
 from ..._core.array import Array
+from ..._core.facts import is_distinct
 from ..._core.layout import (
     Order,
     Shape,
@@ -18,7 +20,15 @@ from ..._core.layout import (
     make_layout,
     select_axes,
 )
-from ..._core.lookup import INDEX_DTYPE, Values, counting, gather, offsets_of, row_offsets
+from ..._core.lookup import (
+    INDEX_DTYPE,
+    Values,
+    counting,
+    gather,
+    offsets_of,
+    point_offsets,
+    row_offsets,
+)
 from ..._core.operations import Operation, apply, uninitialised
 from ..._core.scatter import scatter
 from ..._core.write import resident
@@ -30,6 +40,18 @@ from .selection import WHERE
 _ADVANCE = Operation("advance", lambda *given: (INDEX_DTYPE,) * 5)
 _RANK_DTYPE = np.dtype(np.uint32)
 _LARGE = 1 << 18
+
+
+def are_points(array: Array, key: Sequence[Any]) -> bool:
+    """Whether there is a vector of integers for each axis, all of one length that is not 0."""
+    if not key or len(key) != array.ndim or not array.size:
+        return False
+    for each in key:
+        if type(each) is not Array or each.ndim != 1 or not each.size or each.size != key[0].size:
+            return False
+        if each.dtype.kind not in "iu" or context_of(each) is not context_of(array):
+            return False
+    return True
 
 
 class Picked:
@@ -93,7 +115,7 @@ class Picked:
         offsets = self.offsets()
         order_matters = self._may_repeat and isinstance(values, Array) and values.size > 1
         on_cpu = context_of(self.array).capabilities.cpu_kernels
-        if order_matters and not on_cpu:
+        if order_matters and not on_cpu and not self._has_distinct_index():
             offsets = apply(WHERE, self._spread(self._is_last()), offsets, -1)
         scatter(self.array, offsets, values, in_order=order_matters and on_cpu)
 
@@ -102,6 +124,9 @@ class Picked:
         first = self._indices[0]
         if len(self._indices) == len(self._common) == 1 and first.axis == self._place == 0:
             return row_offsets(self.array, first.values)
+        vectors = [each.values for axis, each in enumerate(self._indices) if each.axis == axis]
+        if are_points(self.array, vectors):
+            return point_offsets(self.array, vectors)
         shape, strides = self.array.shape, layout_of(self.array).strides
         offsets = offsets_of(self.array, self._start)
         for values, axis, _ in self._indices:
@@ -116,6 +141,10 @@ class Picked:
     def _spread(self, values: Array) -> Array:
         """Make an array of the indices' shape broadcast to the shape of the result."""
         return values[(..., *self._after)] if self._after else values
+
+    def _has_distinct_index(self) -> bool:
+        """As in `x[arange(n), labels]`, where no element can be picked twice."""
+        return any(v.shape == self._common and is_distinct(v) for v, _, _ in self._indices)
 
     def _is_last(self) -> Array:
         """For each index, whether no later one picks the same elements.
