@@ -10,7 +10,7 @@ from ...._runtime.capabilities import Capabilities
 from ... import watchdog
 from ...types import ceil_div
 from ..plan import round_up
-from ..product import Buffers, Matrices, Product, Shifts, shifted
+from ..product import NO_SHIFTS, Buffers, Matrices, Product, Shifts, shifted
 from . import launch
 from .variants import Shape, Variant
 
@@ -48,7 +48,7 @@ def run(
     p: Product,
     buffers: Buffers,
     scratch: Buffer | None,
-    shifts: Shifts,
+    shifts: Shifts = NO_SHIFTS,
 ) -> None:
     """Cover `p` with pieces of the shape that `full` and its `scratch` are for, or smaller."""
     batch, m, n = full.shape[:3]
