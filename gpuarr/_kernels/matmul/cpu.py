@@ -51,7 +51,7 @@ def vector(context: Context, p: Product) -> Plan:
 
 
 def general(context: Context, p: Product) -> Plan:
-    tile = tuning_file.tiles_for(context.capabilities, p.dtype, "cpu")[0]
+    tile = tuning_file.tiles_in_use(context, p.dtype, "cpu")[0]
     assert isinstance(tile, CpuTile)
     return packed(context, p, tile)
 

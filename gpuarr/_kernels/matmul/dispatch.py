@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ..._runtime import settings
 from ..._runtime.errors import SettingError
-from . import cpu, gpu, nvidia
+from . import cpu, gpu, nvidia, tuning_file
 from .plan import Plan
 from .product import NO_SHIFTS, Buffers, Product, Shifts
 
@@ -45,6 +45,7 @@ def multiply(
 
 def forget_plans() -> None:
     """Let later products see a new tuning file."""
+    tuning_file.tiles_in_use.cache_clear()
     _route.cache_clear()
     _general_plan.cache_clear()
 

@@ -166,11 +166,16 @@ class Work(NamedTuple):
 
     def _as_struct(self, p: Product) -> bytes:
         sizes = (*p.a[1:], *p.b[1:], *p.c[1:], p.batch, p.m, p.n, p.k, self.splits, self.depth)
-        factors: list[float] = [p.alpha.real, p.alpha.imag, p.beta.real, p.beta.imag]
-        scalar = np.empty(0, sum_dtype(p.dtype)).real.dtype
-        if scalar.kind == "u":
-            factors = [int(factor) % 256**scalar.itemsize for factor in factors]
-        return struct.pack("20q", 0, *sizes, self.upper_only) + np.array(factors, scalar).tobytes()
+        return struct.pack("20q", 0, *sizes, self.upper_only) + _factors(p.dtype, p.alpha, p.beta)
+
+
+@functools.lru_cache(maxsize=64)
+def _factors(dtype: DType, alpha: complex, beta: complex) -> bytes:
+    factors: list[float] = [alpha.real, alpha.imag, beta.real, beta.imag]
+    scalar = np.empty(0, sum_dtype(dtype)).real.dtype
+    if scalar.kind == "u":
+        factors = [int(factor) % 256**scalar.itemsize for factor in factors]
+    return np.array(factors, scalar).tobytes()
 
 
 def moving(kernel: Kernel, nbytes: int) -> Kernel:
@@ -199,6 +204,7 @@ def round_up(value: int, multiple: int) -> int:
     return ceil_div(value, multiple) * multiple
 
 
+@functools.cache
 def sum_dtype(dtype: DType) -> DType:
     """The dtype in which products are added up."""
     kind = dtype.kind if dtype.kind in "fc" else "u"

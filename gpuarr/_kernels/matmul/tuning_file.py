@@ -7,7 +7,7 @@ import json
 import re
 import warnings
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
@@ -17,6 +17,9 @@ from ..._runtime.digest import sha256
 from ..types import DType
 from . import tiles
 from .tiles import CpuTile, GpuTile, Role, Tile
+
+if TYPE_CHECKING:
+    from ..._runtime.context import Context
 
 VERSION = 1
 DTYPES = ("float16", "float32", "float64", "complex64", "complex128")
@@ -36,6 +39,12 @@ def tiles_for(device: Capabilities, dtype: DType, role: Role) -> list[Tile]:
     """The shapes to use, best first: the tuned one if there is one, then the defaults."""
     tuned = load(device).get((dtype.name, role))
     return ([tuned] if tuned else []) + tiles.defaults(device, dtype, role)
+
+
+@functools.lru_cache(maxsize=256)
+def tiles_in_use(context: Context, dtype: DType, role: Role) -> list[Tile]:
+    """`tiles_for`, remembered: finding the file takes longer than planning a product."""
+    return tiles_for(context.capabilities, dtype, role)
 
 
 def load(device: Capabilities) -> Tuning:
