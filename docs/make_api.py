@@ -157,7 +157,8 @@ def describe_functions(functions):
 
 def describe_class(name, cls):
     rows = []
-    ours = [cls, *(base for base in cls.__mro__ if base.__module__.startswith("gpuarr._numpy"))]
+    listed_with_it = "gpuarr._numpy", "gpuarr._core.totals"
+    ours = [cls, *(base for base in cls.__mro__ if base.__module__.startswith(listed_with_it))]
     for member, value in sorted(ChainMap(*map(vars, ours)).items()):
         is_method = callable(value) or isinstance(value, classmethod)
         if member.startswith("_") or not (is_method or isinstance(value, property)):

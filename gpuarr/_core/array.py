@@ -20,7 +20,8 @@ from . import host as on_host
 from .base import READ_ONLY as READ_ONLY
 from .base import SCALAR as SCALAR
 from .base import WRITABLE as WRITABLE
-from .operators import Operators, is_operand
+from .operators import is_operand
+from .totals import Totals
 
 if TYPE_CHECKING:
     from .._numpy.manipulation.memory import Flags, Flat
@@ -42,7 +43,7 @@ class _LeftOut:
         raise left_out.absence("ndarray", self._name)
 
 
-class Array(Operators):
+class Array(Totals):
     """An array on an OpenCL device. Make one with `asarray`, `zeros` and their relatives."""
 
     __module__ = "gpuarr"
@@ -362,61 +363,7 @@ class Array(Operators):
 
         return bits.byteswap(self, inplace)
 
-    # Reductions
-
-    def sum(self, *arguments: Any, **options: Any) -> Array:
-        """See `gpuarr.sum`."""
-        return ga.sum(self, *arguments, **options)
-
-    def prod(self, *arguments: Any, **options: Any) -> Array:
-        """See `gpuarr.prod`."""
-        return ga.prod(self, *arguments, **options)
-
-    def min(self, *arguments: Any, **options: Any) -> Array:
-        """See `gpuarr.min`."""
-        return ga.min(self, *arguments, **options)
-
-    def max(self, *arguments: Any, **options: Any) -> Array:
-        """See `gpuarr.max`."""
-        return ga.max(self, *arguments, **options)
-
-    def argmin(self, *arguments: Any, **options: Any) -> Array:
-        """See `gpuarr.argmin`."""
-        return ga.argmin(self, *arguments, **options)
-
-    def argmax(self, *arguments: Any, **options: Any) -> Array:
-        """See `gpuarr.argmax`."""
-        return ga.argmax(self, *arguments, **options)
-
-    def any(self, *arguments: Any, **options: Any) -> Array:
-        """See `gpuarr.any`."""
-        return ga.any(self, *arguments, **options)
-
-    def all(self, *arguments: Any, **options: Any) -> Array:
-        """See `gpuarr.all`."""
-        return ga.all(self, *arguments, **options)
-
-    def mean(self, *arguments: Any, **options: Any) -> Array:
-        """See `gpuarr.mean`."""
-        return ga.mean(self, *arguments, **options)
-
-    def var(self, *arguments: Any, **options: Any) -> Array:
-        """See `gpuarr.var`."""
-        return ga.var(self, *arguments, **options)
-
-    def std(self, *arguments: Any, **options: Any) -> Array:
-        """See `gpuarr.std`."""
-        return ga.std(self, *arguments, **options)
-
-    # Scans, indexing and sorting
-
-    def cumsum(self, *arguments: Any, **options: Any) -> Array:
-        """See `gpuarr.cumsum`."""
-        return ga.cumsum(self, *arguments, **options)
-
-    def cumprod(self, *arguments: Any, **options: Any) -> Array:
-        """See `gpuarr.cumprod`."""
-        return ga.cumprod(self, *arguments, **options)
+    # Indexing and sorting
 
     def take(self, indices: Any, *arguments: Any, **options: Any) -> Array:
         """See `gpuarr.take`."""

@@ -132,7 +132,9 @@ def _tiles_by_preference(context: Context, p: Product) -> Iterator[GpuTile]:
     device = context.capabilities
 
     def choices(role: Role) -> list[GpuTile]:
-        return [t for t in tuning_file.tiles_in_use(context, p.dtype, role) if isinstance(t, GpuTile)]
+        return [
+            t for t in tuning_file.tiles_in_use(context, p.dtype, role) if isinstance(t, GpuTile)
+        ]
 
     def time(tile: GpuTile) -> int:
         return ceil_div(_count_tiles(p, tile), device.compute_units) * tile.tile_m * tile.tile_n
