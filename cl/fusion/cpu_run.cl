@@ -65,13 +65,13 @@ INLINE bool needs_slow_form(const Geometry *geometry, const Position start,
 #if HAS_RETRIES
 // Nearly every run has a rejected element, so only those elements are done again. The results of
 // a batch wait in an array for each member of `Outputs`.
-#define BATCH 256
+#define ASIDE 256
 #ifdef REDUCED
 #define RESULTS(X) STORES(X##_STORED) X(reduced, JOIN(REDUCED, _t)) X(index, long)
 #else
 #define RESULTS(X) STORES(X##_STORED) X(index, long)
 #endif
-#define ROOM_FOR(member, type) type batch_##member[BATCH];
+#define ROOM_FOR(member, type) type batch_##member[ASIDE];
 #define PUT_ASIDE(member, type) batch_##member[place] = out.member;
 #define TAKE_UP(member, type) out.member = batch_##member[i - begin];
 #define ROOM_FOR_STORED(number, dtype) ROOM_FOR(stored##number, dtype##_t)
@@ -79,10 +79,10 @@ INLINE bool needs_slow_form(const Geometry *geometry, const Position start,
 #define TAKE_UP_STORED(number, dtype) TAKE_UP(stored##number, dtype##_t)
 
 #define RUN(geometry, start, length, visit)                                                      \
-    for (index_t begin = 0; begin < length; begin += BATCH) {                                    \
-        const index_t in_batch = smaller(length - begin, BATCH);                                 \
+    for (index_t begin = 0; begin < length; begin += ASIDE) {                                    \
+        const index_t in_batch = smaller(length - begin, ASIDE);                                 \
         RESULTS(ROOM_FOR)                                                                        \
-        int is_hard[BATCH], hard[BATCH], hard_count = 0;                                         \
+        int is_hard[ASIDE], hard[ASIDE], hard_count = 0;                                         \
         VECTORISE for (index_t place = 0; place < in_batch; place++) {                           \
             const Outputs out = evaluate_in_run(geometry, start, begin + place, true OPERANDS);  \
             RESULTS(PUT_ASIDE)                                                                   \

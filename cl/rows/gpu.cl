@@ -19,28 +19,36 @@
         body;                                                                               \
     }
 
-// A plain reduction adds the upper half of the lanes to the lower half until one is left. This
-// does up to three such rounds for each barrier.
-#define FOLD_LANES(dtype, combine, shared, total)                                         \
-    for (int live = work.lanes; live > 1;) {                                              \
-        const int apart = max(live / 8, 1), parts = live / apart;                         \
-        barrier(CLK_LOCAL_MEM_FENCE);                                                     \
-        if (lane < live) shared[item] = total;                                            \
-        barrier(CLK_LOCAL_MEM_FENCE);                                                     \
-        if (lane < apart || apart == 1) { /* In the last round, every lane takes part. */ \
-            __local const dtype##_t *const first = shared + (apart == 1 ? item - lane : item); \
-            dtype##_t part[8];                                                            \
-            _Pragma("unroll") for (int p = 0; p < 8; p++) part[p] = first[p < parts ? p * apart : 0]; \
-            _Pragma("unroll") for (int pairs = 4; pairs > 0; pairs /= 2) {                \
-                _Pragma("unroll") for (int p = 0; p < pairs; p++)                         \
-                    if (pairs < parts) part[p] = combine(part[p], part[p + pairs]);       \
-            }                                                                             \
-            total = part[0];                                                              \
-        }                                                                                 \
-        live = apart;                                                                     \
+// A plain reduction adds the upper half of the lanes to the lower half until one is left. This does
+// up to four such rounds at once, on `parts` values that are `apart`.
+#define FOLD_PARTS(dtype, combine, first, parts, apart, total)                          \
+    {                                                                                   \
+        dtype##_t part[16];                                                             \
+        part[0] = (first)[0];                                                           \
+        _Pragma("unroll") for (int p = 1; p < 16; p++) {                                \
+            if (p < parts) part[p] = (first)[p * apart];                                \
+        }                                                                               \
+        _Pragma("unroll") for (int pairs = 8; pairs > 0; pairs /= 2) {                  \
+            _Pragma("unroll") for (int p = 0; p < pairs; p++) {                         \
+                if (pairs < parts) part[p] = combine(part[p], part[p + pairs]);         \
+            }                                                                           \
+        }                                                                               \
+        total = part[0];                                                                \
     }
 
-#define DECLARE_SHARED(number, dtype, combine, identity) __local dtype##_t shared##number[GROUP_SIZE];
+// A few lanes fold most of the way. Then every lane folds their results, and so has the total.
+#define FOLD_LANES(dtype, combine, shared, total)                                 \
+    shared[0][item] = total;                                                      \
+    barrier(CLK_LOCAL_MEM_FENCE);                                                 \
+    if (lane < few) {                                                             \
+        FOLD_PARTS(dtype, combine, shared[0] + item, each_of_few, few, total)     \
+        shared[1][item] = total;                                                  \
+    }                                                                             \
+    barrier(CLK_LOCAL_MEM_FENCE);                                                 \
+    FOLD_PARTS(dtype, combine, shared[1] + item - lane, few, 1, total)
+
+#define DECLARE_SHARED(number, dtype, combine, identity) \
+    __local dtype##_t shared##number[2][GROUP_SIZE];
 
 #define REDUCE_ROW(number, dtype, combine, identity)                       \
     {                                                                      \
@@ -61,6 +69,7 @@ void rows(WORK_PARAMETER OPERAND_PARAMETERS) {
     const Work work = PASSED_WORK;
     const Geometry *geometry = &work.geometry;
     const int item = get_local_id(0), lane = item & (work.lanes - 1);
+    const int few = max((int)work.lanes / 16, 1), each_of_few = min((int)work.lanes, 16);
     const index_t row = (index_t)get_group_id(0) * work.rows_each + (item >> (31 - clz((int)work.lanes)));
 
     // Items past the last row or column repeat it, so that all reach the barriers with no branch.

@@ -100,7 +100,7 @@ def fulfil(block: Block, buffer: Buffer) -> None:
         return
     node: Node = recipe[0]
     block.buffer = buffer
-    block.recipe = block.carried = None
+    block.recipe = block.carried = block.latest_view = None
     if node.work > _WORTH_READING_BACK:
         node.stored = ref(block), block.version, recipe[1]
 

@@ -1,4 +1,5 @@
 cimport cython
+from .._kernels cimport formula as formulas
 from .._kernels.formula cimport Expression, Function
 from . cimport node as nodes
 from .layout cimport Layout

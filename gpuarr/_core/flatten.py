@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from .._kernels.formula import Expression, formula_for
+from .._kernels import formula as formulas
+from .._kernels.formula import Expression
 from . import node as nodes
 from .layout import Layout
 from .node import Node
@@ -35,7 +36,7 @@ class Inputs:
 
     def expression(self, buffers: list[Any]) -> Expression:
         views: list[Any] = [each.layout for each in self.viewers]
-        return Expression(formula_for(tuple(self.key)), views, buffers, self.scalars)
+        return Expression(formulas.formula_for(tuple(self.key)), views, buffers, self.scalars)
 
     def add(self, node: Node) -> None:
         function = node.function
@@ -84,10 +85,10 @@ def gather(roots: list[Node], will_run: bool) -> Inputs:
     inputs = Inputs()
     order: list[Node] = []
     stored_left = _MOST_STORED
+    stack: list[Node] = []
     for root in roots:
-        stack = [] if nodes.is_listed(root, order) else [root]
-        while stack:
-            node = stack[-1]
+        node = None if nodes.is_listed(root, order) else root
+        while node is not None:
             stand_in = _stored_result(node) if node.stored is not None and stored_left else None
             if stand_in is not None:
                 stored_left -= 1
@@ -95,14 +96,15 @@ def gather(roots: list[Node], will_run: bool) -> Inputs:
             else:
                 unlisted = nodes.first_unlisted(node, order)
                 if unlisted is not None:
-                    stack.append(unlisted)
+                    stack.append(node)
+                    node = unlisted
                     continue
                 inputs.add(node)
                 if will_run and node.arguments:
                     node.runs += 1
-            stack.pop()
             node.position = len(order)
             order.append(node)
+            node = stack.pop() if stack else None
     inputs.key.append(None)
     for root in roots:
         inputs.key.append(root.position)

@@ -15,3 +15,4 @@ cpdef Node node_for(Block block, Layout view, bint takes_rows)
 cpdef Node within(Block block, Layout view, Int most_work)
 @cython.locals(node=Node, stored=Layout, recipe=tuple, is_due=bint)
 cdef Node _inlined(Block block, Layout view, bint takes_rows)
+cdef bint _has_run(Node view, Node whole) except -1

@@ -65,9 +65,16 @@ def _inlined(block: Block, view: Layout, takes_rows: bool) -> Node | None:
     if node.function.is_scalar:
         return node
     block.uses += 1
-    if not _is_worth_pushing(node, block.uses, view.size, stored.size) and not block.is_too_large:
+    is_worth_it = _is_worth_pushing(node, block.uses, view.size, stored.size)
+    if (_has_run(block.latest_view, node) or not is_worth_it) and not block.is_too_large:
         return None
-    return views.through(node, stored, view)
+    block.latest_view = pushed = views.through(node, stored, view)
+    return pushed
+
+
+def _has_run(view: Node | None, whole: Node) -> bool:
+    """Views in one expression share a kernel. Once a second statement wants one, storing pays."""
+    return view is not None and view.runs > whole.runs
 
 
 def _is_worth_pushing(node: Node, uses: int, viewed: int, stored: int) -> bool:

@@ -8,7 +8,7 @@ from .._kernels.view cimport Int
 cdef class Block:
     cdef object __weakref__
     cdef public Ledger context
-    cdef public object buffer, host, host_parts, number, facts, owner, owners, carried
+    cdef public object buffer, host, host_parts, number, facts, owner, owners, carried, latest_view
     cdef public tuple recipe
     cdef public list sharers, readers
     cdef public Int nbytes, version, uses

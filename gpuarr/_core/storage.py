@@ -24,6 +24,7 @@ class Block:
         "host",
         "host_parts",
         "is_renamed",
+        "latest_view",
         "nbytes",
         "number",
         "owner",
@@ -63,6 +64,8 @@ class Block:
         """Recipes that read this Block; see the module `readers`."""
         self.uses = 0
         """How many views have been pushed down into the recipe."""
+        self.latest_view: Any = None
+        """The node of the last of them."""
         self.carried: Any = None
         """Set if a loop was cut while this was a recipe; see the module `loops`."""
 

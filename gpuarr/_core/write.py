@@ -97,6 +97,7 @@ def _store_and_redirect(block: Block, layout: Layout, node: Node, right_side: Bl
 def _redirect(reader: Block, block: Block, layout: Layout) -> None:
     if reader.recipe is not None:  # It may have run, to make room for an allocation.
         reader.recipe = nodes.load(block, layout), reader.recipe[1], None
+        reader.latest_view = None
 
 
 @contextlib.contextmanager
@@ -183,7 +184,7 @@ def _cannot_run(hazards: list[Block]) -> bool:
 def _reads(node: Node, block: Block, layout: Layout, spares_own_view: bool) -> bool:
     if not nodes.is_among(block, node.blocks):
         return False
-    for each in nodes.in_order([node]):
+    for each in nodes.in_order([node]) if node.arguments else [node]:
         if each.block is block:
             assert each.reach is not None
             is_own = spares_own_view and each.is_plain_load() and each.reach.equals(layout)

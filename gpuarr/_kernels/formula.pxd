@@ -23,3 +23,7 @@ cdef class Expression:
     cdef readonly Formula formula
     cdef readonly list views, buffers, scalars
     cdef public bint is_stand_in
+
+cdef dict _by_key
+
+cpdef Formula formula_for(tuple key)

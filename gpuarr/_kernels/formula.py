@@ -137,16 +137,28 @@ class Expression:
         """It runs only until a wider kernel is ready, and so is not worth a build of its own."""
 
 
-_interned = functools.lru_cache(maxsize=4096)(Formula)
+_MOST_FORMULAS = 4096
+_interned = functools.lru_cache(maxsize=_MOST_FORMULAS)(Formula)
 
 
-@functools.lru_cache(maxsize=4096)
+_by_key: dict[tuple[Any, ...], Formula] = {}
+
+
 def formula_for(key: tuple[Any, ...]) -> Formula:
     """The formula that `key` lists.
 
     For each node, the key has its `Function`, the positions of its arguments, then its view and its
     buffer if it has those. Then come None and the positions of the outputs.
     """
+    formula = _by_key.get(key)
+    if formula is None:
+        if len(_by_key) >= _MOST_FORMULAS:
+            _by_key.clear()
+        formula = _by_key[key] = _parse(key)
+    return formula
+
+
+def _parse(key: tuple[Any, ...]) -> Formula:
     end = key.index(None)
     nodes: list[tuple[Function, list[int]]] = []
     for entry in key[:end]:

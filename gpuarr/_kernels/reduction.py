@@ -26,6 +26,7 @@ _MAX_DEPTH = 128
 """No accumulator adds more terms than this in a row, which keeps float32 sums accurate."""
 _CPU_LANES = 1024
 CPU_REDUCED_LANES = 256
+LONG_ROW = 1 << 30
 _GPU_GROUPS = 8192
 """Enough groups to hide the last, partly filled wave, and few enough for a quick second pass."""
 
@@ -173,7 +174,7 @@ def _cpu_lanes(size: Box) -> Box:
 def gpu_row_lanes(length: int, group_size: int) -> int:
     """How many items share a contiguous row: a power of two, so that none of a group is idle."""
     lanes = 1
-    while 2 * lanes <= min(length // 8, group_size):
+    while 2 * lanes <= min(length // (16 if length >= LONG_ROW else 8), group_size):
         lanes *= 2
     return lanes
 

@@ -175,6 +175,9 @@ class Memory:
             self._context.finish()
             self._recount()
         self._check_room(rounded)
+        # An allocation enqueues a command. NVIDIA's driver can crash if another thread does too.
+        if self._context.direct is not None:
+            self._context.direct.catch_up()
         try:
             buffer = self._new_unpooled(rounded) if pool is None else pool.allocate(rounded)
         except cl.Error as error:
