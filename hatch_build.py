@@ -21,8 +21,7 @@ DIRECTIVES = {
     "nonecheck": True,
     "auto_pickle": False,
 }
-# More optimisation takes twice as long to compile, for a few percent.
-FLAGS = [] if sys.platform == "win32" else ["-O1", "-g0"]
+FLAGS = [] if sys.platform == "win32" else ["-O2", "-g0"]
 JOBS = os.cpu_count() or 1
 
 

@@ -62,8 +62,8 @@ def _inlined(block: Block, view: Layout, takes_rows: bool) -> Node | None:
         return node if takes_rows or not node.row else None
     if node.row or not view.size or not stored.is_fresh or view.dtype != stored.dtype:
         return None
-    if node.function.is_scalar:
-        return node
+    if node.function.is_scalar or (not stored.shape and node.work <= COPY):
+        return node  # It is the same at every element.
     block.uses += 1
     is_worth_it = _is_worth_pushing(node, block.uses, view.size, stored.size)
     if (_has_run(block.latest_view, node) or not is_worth_it) and not block.is_too_large:

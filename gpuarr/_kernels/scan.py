@@ -89,6 +89,7 @@ def run(scan: Scan, walk: Walk) -> Buffer:
     return results
 
 
+@functools.lru_cache(maxsize=1024)
 def gpu_batch(formula: Formula) -> int:
     """How many elements an item of a GPU takes at once: about 64 bytes of each array."""
     moved = [formula.dtype, *(step.dtype for step in formula.loads)]
