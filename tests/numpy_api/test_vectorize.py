@@ -24,6 +24,13 @@ def guarded_reciprocal(x):
         return 7.0
 
 
+def guarded_quotient(x):
+    try:
+        return min(1 / (x - 3), 9.0)
+    except ZeroDivisionError:
+        return 7.0
+
+
 def tariff(x):
     if x > 1000:
         raise ValueError("no element comes here")
@@ -46,6 +53,10 @@ ON_THE_HOST = {
     "comparison with all": lambda x: np.mean(x > X),
     "too many ways": lambda x: float(next(n for n in range(-10, 30) if n >= 4 * x)),
     "handler": guarded_reciprocal,
+    "handler that no sample reaches": guarded_quotient,
+    "type": lambda x: 1.0 if isinstance(x, float) and x == 3 else 0.0,
+    "identity": lambda x: (x == 3) is True,
+    "text": lambda x: str(x) == "3.0",
 }
 
 

@@ -18,7 +18,8 @@ from ..creation.arrays import DeviceLike, device_like
 from ..manipulation.rearranging import indices
 from ..manipulation.shapes import broadcast_to, expand_dims, moveaxis
 from ..ufuncs.ufunc import Ufunc
-from .slices import name_of, on_each_slice
+from .elements import name_of
+from .slices import on_each_slice
 
 _MODULES = {library + part for library in ("gpuarr", "numpy") for part in ("", ".linalg", ".fft")}
 _REDUCTIONS = (

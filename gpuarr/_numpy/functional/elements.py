@@ -22,6 +22,7 @@ from ..io.on_host import downloaded
 from ..manipulation.joining import hstack
 from ..math.elementwise import isfinite
 from .branches import run_by_branches
+from .soundness import objection
 
 Function: TypeAlias = Callable[..., tuple[Any, ...]]
 """It returns a tuple, also of one result."""
@@ -32,12 +33,17 @@ _LIKE_PYTHONS = {"b": np.int64, "i": np.int64, "u": np.int64, "f": np.float64, "
 
 
 def on_whole_arrays(
-    function: Function, arrays: Sequence[Array], otypes: Sequence[DType] | None, name: str
+    function: Function, arrays: Sequence[Array], otypes: Sequence[DType] | None, written: Any
 ) -> list[Array] | None:
     """The results for arrays of one shape; or None, after a warning that says why not.
 
-    Without `otypes`, a result has the dtype that holds all of its values.
+    Without `otypes`, a result has the dtype that holds all of its values. `written` is the user's
+    function, which `function` calls.
     """
+    name = name_of(written)
+    if reason := objection(written):
+        warn_of_host_loop(name, reason)
+        return None
     context = context_of(arrays[0])
     wide = [
         each.astype(dtypes.chosen(None, _LIKE_PYTHONS[each.dtype.kind], context), copy=False)
@@ -57,6 +63,11 @@ def on_whole_arrays(
         warn_of_host_loop(name, f"on whole arrays it fails ({type(error).__name__}: {error})")
         return None
     return results
+
+
+def name_of(function: object) -> str:
+    """What messages call a user's function."""
+    return str(getattr(function, "__name__", "The function"))
 
 
 def warn_of_host_loop(name: str, reason: str) -> None:

@@ -110,8 +110,3 @@ def _split(array: Array, core: list[str], lengths: dict[str, int]) -> tuple[Shap
                 f"inconsistent size for core dimension {axis!r}: {length} vs {lengths[axis]}"
             )
     return array.shape[:start], array.shape[start:]
-
-
-def name_of(function: object) -> str:
-    """What messages call a user's function."""
-    return str(getattr(function, "__name__", "The function"))

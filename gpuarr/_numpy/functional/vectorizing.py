@@ -14,8 +14,8 @@ from ..._core.operations import as_arrays, common_context
 from ..._kernels.types import DType
 from ..io.on_host import call_on_host, downloaded, is_for_devices, uploaded
 from ..manipulation.shapes import broadcast_arrays
-from .elements import Function, on_whole_arrays, warn_of_host_loop
-from .slices import Signature, by_signature, name_of
+from .elements import Function, name_of, on_whole_arrays, warn_of_host_loop
+from .slices import Signature, by_signature
 
 
 class vectorize:
@@ -64,11 +64,11 @@ class vectorize:
             chosen = given | dict(zip(mapped, values, strict=True))
             return _as_tuple(pyfunc(*[chosen.pop(n) for n in range(len(args))], **chosen))
 
-        operands, name = [given[key] for key in mapped], name_of(pyfunc)
+        operands = [given[key] for key in mapped]
         if self._axes is None:
-            return _one_or_all(_vectorized(function, operands, self.otypes, name))
+            return _one_or_all(_vectorized(function, operands, self.otypes, pyfunc))
         arrays = as_arrays(*operands)
-        return _one_or_all(by_signature(function, arrays, self._axes, self.otypes, name))
+        return _one_or_all(by_signature(function, arrays, self._axes, self.otypes, name_of(pyfunc)))
 
 
 def frompyfunc(func: Callable[..., Any], /, nin: int, nout: int, **identity: Any) -> Any:
@@ -107,7 +107,7 @@ class _PythonUfunc:
 
         arrays = _device_arrays(operands)
         if arrays and arrays[0].size > 1 and _first_dtypes(function, arrays):
-            results = on_whole_arrays(function, arrays, None, self.__name__)
+            results = on_whole_arrays(function, arrays, None, self._function)
             if results is not None:
                 return results
         on_host = call_on_host(self._on_host, *operands)
@@ -122,14 +122,14 @@ class _PythonUfunc:
 
 
 def _vectorized(
-    function: Function, operands: Sequence[Any], otypes: list[DType] | None, name: str
+    function: Function, operands: Sequence[Any], otypes: list[DType] | None, written: Any
 ) -> Sequence[Any]:
     arrays = _device_arrays(operands)
     if arrays and arrays[0].size > 1:
         # As in NumPy, the first element decides the dtypes.
         kinds = otypes or _first_dtypes(function, arrays)
         if kinds and all(map(is_for_devices, kinds)):
-            results = on_whole_arrays(function, arrays, kinds, name)
+            results = on_whole_arrays(function, arrays, kinds, written)
             if results is not None:
                 return results
     each_element = np.vectorize(_on_host(lambda *values: _one_or_all(function(*values))), otypes)
