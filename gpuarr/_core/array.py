@@ -158,6 +158,14 @@ class Array(Totals):
 
         return transfer.rounded(self, ndigits)
 
+    def is_integer(self) -> bool:
+        """Whether a single value is whole, as for NumPy's scalars."""
+        return float(self).is_integer()
+
+    def as_integer_ratio(self) -> tuple[int, int]:
+        """A single value as an exact fraction, as for NumPy's scalars."""
+        return (int(self) if self.dtype.kind in "iu" else float(self)).as_integer_ratio()
+
     def __trunc__(self) -> int:
         return int(self)
 

@@ -2,6 +2,7 @@
 
 import math
 import operator
+import pickle
 
 import numpy as np
 import pytest
@@ -75,3 +76,15 @@ def test_a_scalar_is_a_key_and_an_array_is_not():
     for array in (labels, labels[:1], ga.zeros(())):
         with pytest.raises(TypeError, match="unhashable"):
             hash(array)
+
+
+def test_a_single_result_has_the_methods_of_a_float():
+    assert_as_in_numpy(lambda x: [each.is_integer() for each in x], [2, 0.1, np.inf], "float32")
+    assert_as_in_numpy(lambda x: x[0].as_integer_ratio(), [0.1], "float32")
+    assert ga.asarray(2**60 + 1).as_integer_ratio() == (2**60 + 1, 1)
+
+
+def test_every_ufunc_is_pickled_by_name():
+    for name in ga.__all__:
+        if isinstance(getattr(np, name, None), np.ufunc):
+            assert pickle.loads(pickle.dumps(getattr(ga, name))) is getattr(ga, name)

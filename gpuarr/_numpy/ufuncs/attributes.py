@@ -18,12 +18,17 @@ class Attributes:
     def __init__(self, model: np.ufunc) -> None:
         self.__name__ = model.__name__
         self.__doc__ = f"numpy.{model.__name__} on the device."
+        self.__module__ = "gpuarr"
         self._model = model
         self.nin, self.nout, self.nargs = model.nin, model.nout, model.nargs
         self.identity, self.signature = model.identity, model.signature
 
     def __repr__(self) -> str:
         return f"<gpuarr ufunc {self.__name__!r}>"
+
+    def __reduce__(self) -> str:
+        """Pickled by its public name, as NumPy's is."""
+        return self.__name__
 
     @property
     def types(self) -> list[str]:

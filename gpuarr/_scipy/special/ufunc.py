@@ -29,10 +29,6 @@ class SpecialFunction(Ufunc):
         self.__doc__ = f"scipy.special.{name} on the device."
         self.__module__ = "gpuarr.scipy.special"
 
-    def __reduce__(self) -> str:
-        """Pickled by its public name."""
-        return self.__name__
-
     def reduce(self, *arguments: Any, **options: Any) -> NoReturn:
         raise lacking_option(f"special.{self.__name__}", "the method reduce")
 

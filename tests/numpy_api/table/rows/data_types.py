@@ -29,5 +29,6 @@ ROWS = [
     Row("min_scalar_type", lambda f, x: (f(x(3)), f(x(3)[0]))),
     Row("common_type", lambda f, x: np.dtype(f(x(3), x(2, dtype=np.float16)))),
     Elsewhere("show_config show_runtime", "numpy_api/test_helpers.py"),
+    Elsewhere("Array.is_integer Array.as_integer_ratio", "interop/test_python_protocols.py"),
     Row("Array.dtype Array.itemsize Array.nbytes", lambda f, x: f(x(3, 4))),
 ]
