@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 # touch a driver.
 
 _entered: ContextVar[tuple[Device, ...]] = ContextVar("gpuarr devices", default=())
+assigned_spec: str | None = None
+"""Takes the place of GPUARR_DEVICE in all threads of this process, but not in its children."""
 _lock = fork.new_lock(delays_fork=True)  # A child must not find a driver half started.
 
 
@@ -136,6 +138,8 @@ def device(spec: str | int | Device | CommandQueue | None = None) -> Device:
     if isinstance(spec, Device):
         return spec
     if spec is None:
+        if assigned_spec is not None:
+            return _select(assigned_spec, "")
         return _select(os.environ.get("GPUARR_DEVICE", ""), "GPUARR_DEVICE=")
     if type(spec).__module__.startswith("pyopencl"):
         return _adopt(spec)

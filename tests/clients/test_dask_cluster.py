@@ -47,7 +47,7 @@ def on_each_worker(client, function):
 
 
 def specs_of(client):
-    return on_each_worker(client, lambda: os.environ["GPUARR_DEVICE"])
+    return on_each_worker(client, lambda: ga._runtime.device.assigned_spec)
 
 
 def peaks_of(client):
@@ -81,6 +81,8 @@ def client():
 
 def test_each_worker_is_a_process_with_its_device_and_limit(client):
     assert specs_of(client) == dict(enumerate(two_specs()))
+    inherited = on_each_worker(client, lambda: os.getenv("GPUARR_DEVICE"))
+    assert set(inherited.values()) == {os.getenv("GPUARR_DEVICE")}
     assert len({os.getpid(), *client.run(os.getpid).values()}) == 3
 
     def in_a_new_thread():

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import pickle
 import sys
 from collections.abc import Collection, Iterable, Mapping
@@ -24,7 +23,6 @@ from .keeper import Keeper
 Spec: TypeAlias = str | int | Device
 Specs: TypeAlias = Spec | Iterable[Spec] | None
 
-_VARIABLE = "GPUARR_DEVICE"
 _workers_here: set[str] = set()
 
 
@@ -54,9 +52,9 @@ class DevicePlugin(WorkerPlugin):
             )
         _workers_here.add(worker.id)
         specs = self._specs or _default_specs()
-        # The variable reaches every thread, which a `with` block would not. It is set first, so
-        # that without this device the tasks fail, and do not run on another.
-        os.environ[_VARIABLE] = specs[await _claim_place(worker, len(specs))]
+        # This reaches every thread, which a `with` block would not. It is set first, so that
+        # without this device the tasks fail, and do not run on another.
+        devices_module.assigned_spec = specs[await _claim_place(worker, len(specs))]
         device = devices_module.device()
         if self._limit is not None:
             device.set_memory_limit(self._limit)
@@ -111,7 +109,7 @@ def _spec_of(device: Device) -> str:
 def _default_specs() -> list[str]:
     best = devices_module.device()
     # Two drivers for the CPU are still one CPU.
-    if settings.read(_VARIABLE) or best.kind == "CPU":
+    if devices_module.assigned_spec or settings.read("GPUARR_DEVICE") or best.kind == "CPU":
         return [_spec_of(best)]
     return [_spec_of(each) for each in devices_module.devices() if each.kind == best.kind]
 
