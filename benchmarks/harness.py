@@ -15,6 +15,7 @@ import numpy as np
 
 import gpuarr as ga
 from gpuarr._runtime.figures import figure
+from gpuarr._runtime.printable import printable
 
 _BATCHES = 7
 _BATCH_SECONDS = 0.02
@@ -105,7 +106,7 @@ def chosen_rows(parser: argparse.ArgumentParser, names: Collection[str]) -> argp
 
 
 def header(title: str, device: str | None = None) -> None:
-    print(f"\n{title}, on {device or ga.current_device().name}\n")
+    print(printable(f"\n{title}, on {device or ga.current_device().name}\n"))
     print("| Work | gpuarr | Peer | Peer's time | Ratio | Target |\n|---|---|---|---|---|---|")
 
 
@@ -114,7 +115,7 @@ def row(work: str, ours: float, peer: str, theirs: float, target: float | None =
     ratio = theirs / ours
     goal = "" if target is None else f"{target:.2f}" + " (missed)" * (ratio < target)
     cells = (work, _duration(ours), peer, _duration(theirs), figure(ratio), goal)
-    print(f"| {' | '.join(cells)} |", flush=True)
+    print(printable(f"| {' | '.join(cells)} |"), flush=True)
 
 
 def _duration(value: float) -> str:

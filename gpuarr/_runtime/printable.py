@@ -2,7 +2,7 @@
 
 import sys
 
-_PLAIN = {"·": "*", "…": "~"}
+_PLAIN = {"·": "*", "…": "~", "µ": "u", "²": "2", "³": "3"}
 
 
 def printable(text: str) -> str:
