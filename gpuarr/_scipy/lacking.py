@@ -3,7 +3,10 @@
 from collections.abc import Callable
 from typing import NoReturn
 
-_WAY_ROUND = "To run it on the host, call SciPy with np.asarray(x)."
+
+def _way_round(path: str) -> str:
+    on_host = "A.to_scipy() and np.asarray(x)" if "sparse" in path else "np.asarray(x)"
+    return f"To run it on the host, call SciPy with {on_host}."
 
 
 def lacking_names(module: str) -> Callable[[str], NoReturn]:
@@ -16,7 +19,7 @@ def lacking_names(module: str) -> Callable[[str], NoReturn]:
         message = f"module {module!r} has no attribute {name!r}"
         if not name.startswith("_"):
             theirs = f"{module.removeprefix('gpuarr.')}.{name}"
-            message += f": gpuarr does not implement {theirs}. {_WAY_ROUND}"
+            message += f": gpuarr does not implement {theirs}. {_way_round(theirs)}"
         raise AttributeError(message)
 
     return refuse
@@ -25,5 +28,5 @@ def lacking_names(module: str) -> Callable[[str], NoReturn]:
 def lacking_option(function: str, option: str) -> NotImplementedError:
     """The error to raise for, say, `("ndimage.zoom", "order=5")`."""
     return NotImplementedError(
-        f"gpuarr does not implement scipy.{function} with {option}. {_WAY_ROUND}"
+        f"gpuarr does not implement scipy.{function} with {option}. {_way_round(function)}"
     )

@@ -64,3 +64,10 @@ def test_it_is_loaded_on_request_and_without_scipy():
         "from gpuarr.scipy import *",
     )
     assert child.returncode == 0, child.stderr
+
+
+def test_the_way_round_for_a_sparse_matrix_is_to_scipy():
+    from gpuarr.scipy.sparse import linalg
+
+    with pytest.raises(AttributeError, match=r"spsolve.*A.to_scipy\(\)"):
+        _ = linalg.spsolve
