@@ -55,6 +55,7 @@ ON_THE_HOST = {
     "handler": guarded_reciprocal,
     "handler that no sample reaches": guarded_quotient,
     "type": lambda x: 1.0 if isinstance(x, float) and x == 3 else 0.0,
+    "one answer for all": lambda x: 1.0 if np.allclose(x, 3) else 0.0,
     "identity": lambda x: (x == 3) is True,
     "text": lambda x: str(x) == "3.0",
 }
@@ -143,6 +144,8 @@ def test_frompyfunc():
     assert_same(function.outer(x[:2], x), np.array([[0, 1, 2], [2, 3, 4]]))
     with pytest.warns(UserWarning, match="on the host"):
         assert_same(function.accumulate(x), np.array([0, 1, 4]))
+    with pytest.warns(UserWarning, match="differ"):
+        assert ga.frompyfunc(lambda a: (a > 0) + (a > 1), 1, 1)(x).tolist() == [0, 1, 2]
     assert ga.frompyfunc(oct, 1, 1)(x).tolist() == ["0o0", "0o1", "0o2"]
 
 

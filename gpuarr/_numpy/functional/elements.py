@@ -58,7 +58,7 @@ def on_whole_arrays(
                 _assembled([(at, values[n]) for at, values in ways], wide[0], otypes and otypes[n])
                 for n in range(len(ways[0][1]))
             ]
-            _check_samples(function, wide, results)
+            _check_samples(function, wide, results, is_cast=otypes is not None)
     except Exception as error:  # If the fault is the function's, it comes again for one element.
         warn_of_host_loop(name, f"on whole arrays it fails ({type(error).__name__}: {error})")
         return None
@@ -96,7 +96,9 @@ def _assembled(ways: Sequence[tuple[Array | None, Any]], model: Array, dtype: An
     return result.reshape(model.shape)
 
 
-def _check_samples(function: Function, arrays: Sequence[Array], results: Sequence[Array]) -> None:
+def _check_samples(
+    function: Function, arrays: Sequence[Array], results: Sequence[Array], *, is_cast: bool
+) -> None:
     positions = _telling_positions(arrays, results)
     samples = zip(*(each.take(positions).tolist() for each in arrays), strict=True)
     singly = zip(*(downloaded(function(*sample)) for sample in samples), strict=True)
@@ -109,7 +111,8 @@ def _check_samples(function: Function, arrays: Sequence[Array], results: Sequenc
             largest = float(abs(theirs[np.isfinite(theirs)]).max(initial=0))
             agree = np.allclose(ours, theirs, eps**0.5, 16 * eps * largest, equal_nan=True)
         else:
-            agree = np.array_equal(ours, theirs)
+            # Python's True + True is 2, which a cast to the device's bool would hide.
+            agree = np.array_equal(ours, theirs if is_cast else values)
         if not agree:
             raise ValueError("its results differ from those for single elements")
 

@@ -12,7 +12,14 @@ from collections.abc import Callable
 from types import CodeType
 from typing import Any
 
-_ABOUT_THE_OBJECT = {"hasattr", "isinstance", "repr", "str", "type"}
+_FROM_NUMPY = {"allclose", "array_equal", "isscalar", "ndim"}
+_AS_ATTRIBUTES = {*_FROM_NUMPY, "all", "any"}  # Python's own `all` and `any` test each item.
+_ABOUT_THE_WHOLE = {
+    "LOAD_GLOBAL": {*_FROM_NUMPY, "hasattr", "isinstance", "repr", "str", "type"},
+    "LOAD_ATTR": _AS_ATTRIBUTES,
+    "LOAD_METHOD": _AS_ATTRIBUTES,
+}
+"""By the instruction that loads them, names that give one answer for a whole array."""
 
 
 def objection(function: Callable[..., Any]) -> str | None:
@@ -25,7 +32,7 @@ def objection(function: Callable[..., Any]) -> str | None:
 def _objection_to(code: CodeType) -> str | None:
     steps = list(dis.get_instructions(code))
     for step, following in itertools.pairwise(steps):
-        if step.opname == "LOAD_GLOBAL" and step.argval in _ABOUT_THE_OBJECT:
+        if step.argval in _ABOUT_THE_WHOLE.get(step.opname, ()):
             return f"it uses {step.argval}, which would describe the whole array"
         if following.opname == "IS_OP" and isinstance(step.argval, bool):
             return f"it asks `is {step.argval}`, which no array is"
