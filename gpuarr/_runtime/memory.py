@@ -24,7 +24,7 @@ _HOST_RESERVE = 256 << 20
 _EXHAUSTED = {-4, -5, -6}
 
 
-class _Unpooled(cl.Buffer):
+class Unpooled(cl.Buffer):
     """Unlike its base, it can be referred to weakly."""
 
     direct: Any = None
@@ -206,7 +206,7 @@ class Memory:
 
     def _new_unpooled(self, size: int) -> Buffer:
         queue = self._context.queue
-        buffer = _Unpooled(queue.context, cl.mem_flags.READ_WRITE, size)
+        buffer = Unpooled(queue.context, cl.mem_flags.READ_WRITE, size)
         # As the immediate allocator does, make the driver find the memory now.
         cl.enqueue_migrate_mem_objects(queue, [buffer], cl.mem_migration_flags.CONTENT_UNDEFINED)
         buffer.direct = self._context.direct

@@ -15,6 +15,7 @@ import pyopencl as cl
 
 from . import cache, profile, sources
 from .errors import BuildError, is_about_the_device, translated
+from .memory import Unpooled
 from .programs import (
     REFUSED_BINARY,
     Kernel,
@@ -66,9 +67,11 @@ def local_memory(size: int) -> object:
 def constant_buffer(context: Context, size: int) -> Buffer:
     """Outside the pool, whose rounding could take it past the limit on `__constant` memory."""
     try:
-        return cl.Buffer(context.cl_context, cl.mem_flags.READ_WRITE, size)
+        buffer = Unpooled(context.cl_context, cl.mem_flags.READ_WRITE, size)
     except cl.Error as error:
         raise context.translate(error) from None
+    buffer.direct = context.direct
+    return buffer
 
 
 @functools.lru_cache(maxsize=256)

@@ -6,6 +6,7 @@ import pytest
 from checks import assert_same, resident
 
 import gpuarr as ga
+from gpuarr._core.access import context_of
 
 SOURCE = """
 typedef float real;
@@ -253,6 +254,20 @@ def test_constant_memory_up_to_its_limit():
         assert out.tolist() == [1, 2, 3]
     with pytest.raises(ValueError, match="__global const"):
         program.look_up(out, table, global_size=3)
+
+
+def test_a_copy_for_constant_memory_outlives_the_launch_thread(monkeypatch, compiled):
+    table = ga.asarray(np.arange(1 << 16, dtype=np.float32))
+    context = context_of(table)
+    if context.direct is None or context.handle.max_constant_buffer_size > table.nbytes:
+        pytest.skip("there is no launch thread, or the table needs no copy")
+    monkeypatch.setattr(context.direct, "may_send", True)
+    out, part = floats(3), table[1:4]
+    for _ in range(500):
+        for _ in range(4):  # Launches that follow closely wake the thread.
+            out[1:] = 0
+        program.look_up(out, part, global_size=3)
+    assert out.tolist() == [1, 2, 3]
 
 
 @pytest.mark.parametrize(
