@@ -16,13 +16,24 @@ cdef extern from *:
         return array;
     }
 
-    static void construct_as_object(PyObject *type) {
-        ((PyTypeObject *)type)->tp_new = PyBaseObject_Type.tp_new;
+    static void allocate_as_array(PyObject *type) {
         ((PyTypeObject *)type)->tp_alloc = allocate_array;
     }
+
+    static void construct_as_object(PyObject *type) {
+        ((PyTypeObject *)type)->tp_new = PyBaseObject_Type.tp_new;
+    }
     """
+    void allocate_as_array(object)
     void construct_as_object(object)
 
 
 def adopt(type array_class):
+    array_class.__new__ = object.__new__  # An unpickler that is written in Python calls this.
+    allocate_as_array(array_class)
     construct_as_object(array_class)
+
+
+def adopt_subclass(subclass):
+    """A class written in Python inherits the constructor, but not the allocator that it needs."""
+    allocate_as_array(subclass)

@@ -50,6 +50,13 @@ class Array(Totals):
     __slots__ = ()
     __array_priority__ = 1.0  # Above NumPy's arrays and below Dask's, which asks for it.
 
+    def __init_subclass__(cls, **options: Any) -> None:
+        if base.ArrayBase.__new__ is not object.__new__:  # It is compiled.
+            from . import allocator
+
+            allocator.adopt_subclass(cls)
+        super().__init_subclass__(**options)
+
     # Attributes
 
     if not TYPE_CHECKING:

@@ -27,6 +27,9 @@ receive: Callable[..., Array] = host.upload
 
 def reduced(array: Array, protocol: int) -> Any:
     """From protocol 5 on, the bytes can travel beside the pickle, without being copied into it."""
+    if protocol < 2:  # Python would take the compiled base class for a value to construct.
+        blank = type(array), object, None
+        return copyreg._reconstructor, blank, pickled_state(array)  # type: ignore[attr-defined]
     if protocol < 5:
         return object.__reduce_ex__(array, protocol)
     return copyreg.__newobj__, (Array,), pickled_state(array, pickle.PickleBuffer)  # type: ignore[attr-defined]

@@ -63,6 +63,11 @@ def test_a_pickle_keeps_the_values(protocol, view):
     assert_same(pickle.loads(pickle.dumps(view(ga.array(GRID)), protocol)), view(GRID))
 
 
+@pytest.mark.parametrize("protocol", range(pickle.HIGHEST_PROTOCOL + 1))
+def test_an_unpickler_written_in_python_as_that_of_joblib(protocol):
+    assert_same(pickle._loads(pickle.dumps(ga.array(GRID), protocol)), GRID)
+
+
 @pytest.mark.parametrize("length", [3, 1 << 20])
 def test_a_buffer_beside_a_pickle_belongs_to_neither_array(length):
     data, buffers = np.arange(length, dtype=np.int32), []

@@ -66,6 +66,15 @@ def test_ndarray_cannot_be_subclassed():
         type("Image", (ga.ndarray,), {})
 
 
+def test_an_instance_of_a_subclass_of_array_can_be_filled():
+    class Image(ga.Array):
+        pass
+
+    image = object.__new__(Image)  # As unpickling does.
+    image.__setstate__(ga.arange(3).__getstate__())
+    assert (image + 1).tolist() == [1, 2, 3]
+
+
 @pytest.mark.parametrize(
     "key",
     [
