@@ -62,6 +62,7 @@ def measure(name: str, result: Result, options: argparse.Namespace, parent: Conn
     runner = Runner(case, ga)
     first = ga.profile() if options.profile else None
     result["first"] = runner.call(first)
+    runner.call()  # A small expression is compiled when it comes for the second time.
     result["ours"] = runner.seconds()
     if first is not None:
         runner.call(later := ga.profile())

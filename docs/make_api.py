@@ -107,8 +107,8 @@ def defining_module(value):
     if inspect.isclass(value):
         if issubclass(value, Exception):
             return "errors"
-        value = next(filter(inspect.isfunction, vars(value).values()), value)
-    module = value.__globals__["__name__"] if inspect.isfunction(value) else value.__module__
+        value = next((each for each in vars(value).values() if hasattr(each, "__globals__")), value)
+    module = value.__globals__["__name__"] if hasattr(value, "__globals__") else value.__module__
     return module.rpartition(".")[2]
 
 

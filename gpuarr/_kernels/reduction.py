@@ -26,7 +26,8 @@ _MAX_DEPTH = 128
 """No accumulator adds more terms than this in a row, which keeps float32 sums accurate."""
 _CPU_LANES = 1024
 CPU_REDUCED_LANES = 256
-LONG_ROW = 1 << 30
+LONG_ROW = 512
+"""From this length on, an item of a GPU takes 16 elements of a row, not 8."""
 _GPU_GROUPS = 8192
 """Enough groups to hide the last, partly filled wave, and few enough for a quick second pass."""
 

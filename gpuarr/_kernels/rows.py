@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from . import fused
 from .formula import Expression
 from .geometry import Geometry
-from .reduction import CPU_REDUCED_LANES, gpu_row_lanes
+from .reduction import CPU_REDUCED_LANES, LONG_ROW, gpu_row_lanes
 from .types import ceil_div
 from .variant import Skeleton, usual_group_size
 from .view import View
@@ -75,7 +75,9 @@ def arrange(
     shape = (*destination.shape[:last], length)
     rows_first = (*[axis for axis in order if axis != last], last)
     geometry = Geometry(shape, rows_first, destination, expression.views)
-    return _skeleton(device.cpu_kernels, outputs), geometry
+    return _skeleton(
+        device.cpu_kernels, outputs, length >= LONG_ROW and not device.cpu_kernels
+    ), geometry
 
 
 def add_fields(
@@ -98,7 +100,9 @@ def add_fields(
 
 
 @functools.cache
-def _skeleton(for_cpu: bool, outputs: int) -> Skeleton:
-    options: dict[str, object] = {"LANES": CPU_REDUCED_LANES} if for_cpu else {}
+def _skeleton(for_cpu: bool, outputs: int, is_long: bool) -> Skeleton:
+    options: dict[str, object] = (
+        {"LANES": CPU_REDUCED_LANES} if for_cpu else {"KEPT": 16 if is_long else 8}
+    )
     file = "rows/cpu.cl" if for_cpu else "rows/gpu.cl"
     return Skeleton(file, "rows", ("stored",) * outputs, options)

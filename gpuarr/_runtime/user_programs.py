@@ -128,7 +128,9 @@ def _kernels(context: Context, program: Any, described: bytes) -> dict[str, User
 def _signatures(
     context: Context, program: Any, source: UserSource, options: list[str]
 ) -> dict[str, Signature]:
-    declared = {}
+    declared: dict[str, Signature] = {}
+    if not program.get_info(cl.program_info.NUM_KERNELS):  # NVIDIA crashes if asked for the names.
+        return declared
     for name in re.findall(r"[^;\s\0]+", program.get_info(cl.program_info.KERNEL_NAMES)):
         handle = kernel_handle(context, program, name)
         query = cl.kernel_work_group_info.COMPILE_WORK_GROUP_SIZE

@@ -19,6 +19,7 @@ from .operations import STORE, Operation, common_sets
 from .program import BUILT_IN, translate
 
 if TYPE_CHECKING:
+    from ..._runtime.capabilities import Capabilities
     from ..._runtime.context import Buffer, Context
     from ..._runtime.programs import Kernel
 
@@ -55,7 +56,7 @@ class _Interpreter:
             "MAX_RANK": room.axes,
             "BUFFERS(X)": codegen.listing([number] for number in range(room.buffers)),
             "PLANES": 1 + any(dtype.itemsize > 8 for _, dtype in steps),
-            "LANES": _CPU_LANES if for_cpu else 1,
+            "LANES": _lanes(context.capabilities),
             "PER_ITEM": _CPU_ELEMENTS if for_cpu else 1,
             "TABLES(X)": codegen.table_listing(tables),
             "CASES": codegen.statements(line for lines in cases.values() for line in lines),
@@ -68,6 +69,11 @@ class _Interpreter:
 
         self.kernel, self.group_size = with_largest_group(context, build)
         self.per_group = _CPU_ELEMENTS if for_cpu else self.group_size
+
+
+def _lanes(device: Capabilities) -> int:
+    """A GPU that a test gives the CPU kernels would reserve the registers for every thread."""
+    return 1 if not device.cpu_kernels else _CPU_LANES if device.kind == "CPU" else 2
 
 
 def _takes_table(operation: Operation) -> bool:

@@ -227,6 +227,7 @@ def operators(module, matrix):
 
 
 @pytest.mark.parametrize("dtype", ["float32", pytest.param("complex64", marks=pytest.mark.slow)])
+@pytest.mark.filterwarnings("ignore:Calling `matvec` on")  # SciPy's own, from 1.18 on.
 def test_linear_operators(rng, dtype):
     dense, x = whole(rng, (3, 4), dtype), whole(rng, (4, 2), dtype)
     programs = [
