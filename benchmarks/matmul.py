@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import ctypes
+import ctypes.util
 import itertools
 import os
 from collections.abc import Callable
@@ -72,6 +72,9 @@ def compare_in_tf32(a: Any, b: Any) -> None:
 
 
 def compare_with_clblast(a: Any, b: Any, target: float) -> None:
+    if not ctypes.util.find_library("clblast"):
+        print(f"| {a.dtype}, portable kernel | CLBlast is not installed | | | | |")
+        return
     x, y, z = ga.asarray(a), ga.asarray(b), ga.asarray(np.zeros_like(a))
     queue = x.device._context.queue
     letter, real = {"float32": ("S", ctypes.c_float), "float64": ("D", ctypes.c_double)}[

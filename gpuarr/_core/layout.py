@@ -195,8 +195,16 @@ def named_order(name: str | None, ndim: int, like: Layout | None = None) -> Orde
     if len(like.shape) != ndim:
         return c_order(ndim)
     if letter == "K":
-        return like.order
+        return kept_order(like)
     return fortran if like.is_dense(fortran) and not like.is_dense(c_order(ndim)) else c_order(ndim)
+
+
+def kept_order(like: Layout) -> Order:
+    """The order of a copy in "K" order. As in NumPy, the axes that are broadcast come last."""
+    if like.is_fresh or not like.size:
+        return like.order
+    broadcast = [d for d in range(len(like.shape)) if like.shape[d] > 1 and not like.strides[d]]
+    return (*[d for d in like.order if d not in broadcast], *broadcast)
 
 
 def dense(shape: Shape, dtype: DType, order: Order | None = None) -> Layout:

@@ -63,6 +63,19 @@ def test_diagonals_and_windows_are_read_only_views(view):
     assert_same(seen, np.full(seen.shape, 3.0))
 
 
+@pytest.mark.parametrize("shape", [(1, 3, 4), (2, 1, 4), (1, 1, 4), (2, 3, 1)])
+@pytest.mark.parametrize("order", "CF")
+def test_a_copy_of_a_broadcast_array_has_numpys_order(shape, order):
+    def copies(xp):
+        x = xp.broadcast_to(xp.ones(shape, "int16", order), (2, 3, 4))
+        rolled = xp.roll(x, 0, 1), xp.roll(x, 1, 2)
+        return x.copy("K"), xp.array(x), xp.zeros_like(x), x.astype("int32"), *rolled
+
+    for ours, theirs in zip(copies(ga), copies(np), strict=True):
+        assert ours.strides == theirs.strides
+        assert_same(ours, theirs)
+
+
 def test_bad_windows():
     with pytest.raises(ValueError, match="larger than"):
         ga.sliding_window_view(ga.array(GRID), 5, 1)

@@ -72,9 +72,7 @@ def astype(
     if device is not None and context_for(device) is not context_of(array):
         array, copy = _moved(array, dtype, context_for(device)), False
     target = dtypes.requested(dtype, context_of(array))
-    axes = (
-        layout_of(array).order if order == "K" else named_order(order, array.ndim, layout_of(array))
-    )
+    axes = named_order(order, array.ndim, layout_of(array))
     if not copy and target == array.dtype and (order == "K" or layout_of(array).is_dense(axes)):
         return array
     warn_if_discarding_imaginary(array.dtype, target)
@@ -82,8 +80,12 @@ def astype(
 
 
 def as_dtype(array: Array, dtype: DType) -> Array:
-    """`astype` without a needless copy, and quick if there is nothing to do."""
-    return array if array.dtype is dtype else astype(array, dtype, copy=False)
+    """The cast of an operand. Unlike `astype`, it leaves broadcast axes in their place."""
+    if array.dtype is dtype:
+        return array
+    target = dtypes.requested(dtype, context_of(array))
+    warn_if_discarding_imaginary(array.dtype, target)
+    return array if target == array.dtype else converted(array, target, layout_of(array).order)
 
 
 def copy(a: Any, order: str = "K", subok: bool = False) -> Array:

@@ -38,7 +38,8 @@ def roll(a: Any, shift: Axes, axis: Axes | None = None) -> Array:
         for d, (amount, size) in enumerate(zip(shifts, array.shape, strict=True))
         if array.size and amount % size
     ]
-    return extended(array, moves, "wrap", layout_of(array).order) if moves else copy_of(array)
+    order = named_order("K", array.ndim, layout_of(array))
+    return extended(array, moves, "wrap", order) if moves else copy_of(array)
 
 
 def _axes_and_shifts(axis: Axes, shift: Axes, ndim: int) -> Iterable[tuple[Any, ...]]:
