@@ -33,7 +33,7 @@ def mode(device: Capabilities) -> str:
                 "before it runs, 'never' to interpret every formula, or 'auto' (the default)."
             )
         chosen = MODES[MODES.index(typed.lower() or default)]
-    return NOW if device.needs_short_kernels else chosen  # It cannot compile the interpreter.
+    return chosen if device.can_interpret else NOW
 
 
 class Estimate(NamedTuple):

@@ -82,6 +82,11 @@ class Capabilities:
         return self.platform == "rusticl" and self.name.startswith("llvmpipe")
 
     @property
+    def can_interpret(self) -> bool:
+        """Mesa 22.3 miscompiles the interpreter on llvmpipe; its other devices are untried."""
+        return self.platform != "rusticl"
+
+    @property
     def most_loop_turns(self) -> int | None:
         """llvmpipe silently ends an item's loops after 65,535 turns in all. Some are kept spare."""
         return 60_000 if self.needs_short_kernels else None

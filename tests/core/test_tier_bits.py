@@ -24,7 +24,7 @@ COUNT = 1031
 
 @pytest.fixture(autouse=True)
 def _has_an_interpreter():
-    if ga.current_device()._capabilities.needs_short_kernels:
+    if not ga.current_device()._capabilities.can_interpret:
         pytest.skip("the device compiles every formula")
 
 

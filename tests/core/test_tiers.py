@@ -29,7 +29,7 @@ def new_device():
 @pytest.fixture
 def builds(monkeypatch):
     """A new current device, which finds no formula on disk. A build waits for `may_end`."""
-    if ga.current_device()._capabilities.needs_short_kernels:
+    if not ga.current_device()._capabilities.can_interpret:
         pytest.skip("the device compiles every formula")
     background.finish_all()
     builds = SimpleNamespace(threads=[], may_end=threading.Event(), error=None)
