@@ -144,6 +144,11 @@ _interned = functools.lru_cache(maxsize=_MOST_FORMULAS)(Formula)
 _by_key: dict[tuple[Any, ...], Formula] = {}
 
 
+def forget_keys() -> None:
+    """Let go of the formulas, and so of their plans, that nothing else holds."""
+    _by_key.clear()
+
+
 def formula_for(key: tuple[Any, ...]) -> Formula:
     """The formula that `key` lists.
 
@@ -153,7 +158,7 @@ def formula_for(key: tuple[Any, ...]) -> Formula:
     formula = _by_key.get(key)
     if formula is None:
         if len(_by_key) >= _MOST_FORMULAS:
-            _by_key.clear()
+            forget_keys()
         formula = _by_key[key] = _parse(key)
     return formula
 

@@ -15,6 +15,7 @@ import psutil
 from caches import bounded_caches, unbounded_caches
 
 import gpuarr as ga
+from gpuarr._kernels import formula
 
 LENGTH = 4096
 OPERATIONS_IN_A_ROUND = 22
@@ -59,8 +60,11 @@ def measure():
 
 def live_objects():
     """Apart from what caches with a bound hold."""
+    ga.synchronize()  # A build in the background has objects of its own.
     for each in bounded_caches():
         each.cache_clear()
+    formula.forget_keys()
+    ga.current_device()._context.memory._classes.clear()
     gc.collect()
     return sys.getallocatedblocks()
 

@@ -391,7 +391,8 @@ def test_ctrl_c_while_room_is_made(masked):
         device.set_memory_limit(None)
 
     with masked(global_memory=1 << 30) as device:
-        assert survives(short_of_room, interrupt_and_lift_limit) > 200
+        steps = survives(short_of_room, interrupt_and_lift_limit)
+    assert steps > (100 if compiled.problem is None else 200)  # Compiled lines do not count.
 
 
 @pytest.mark.slow
